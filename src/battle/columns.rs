@@ -1,0 +1,107 @@
+//! Reading every unit and projectile at once.
+
+use super::Battle;
+use crate::rules::{FactionId, KindId};
+use crate::state::{Read, UnitId, column};
+use glam::Vec2;
+
+macro_rules! views {
+    ($($(#[$doc:meta])* $name:ident: $Column:ident -> $Value:ty,)*) => {
+        /// The battle's own columns, borrowed. All have one item for each unit, corpses included, in the same order.
+        ///
+        /// That order can change with any step, spawn or despawn. It is the same on every machine.
+        pub struct Columns<'a> {
+            $($name: Read<'a, column::$Column>,)*
+        }
+
+        impl Columns<'_> {
+            $(
+                $(#[$doc])*
+                pub fn $name(&self) -> &[$Value] {
+                    &self.$name
+                }
+            )*
+        }
+
+        impl Battle {
+            /// Every unit's id, position, health and more, as slices. Nothing is copied.
+            pub fn columns(&self) -> Columns<'_> {
+                Columns { $($name: self.state.units.read(),)* }
+            }
+        }
+    };
+}
+
+views! {
+    /// Ids.
+    ids: Id -> UnitId,
+    /// The numbers that they were spawned with.
+    user_data: UserData -> u64,
+    /// Kinds.
+    kinds: Kind -> KindId,
+    /// The factions that they fight for.
+    factions: Faction -> FactionId,
+    /// Whether each lives.
+    alive: Alive -> bool,
+    /// The x of each centre.
+    x: X -> f32,
+    /// The y of each centre.
+    y: Y -> f32,
+    /// The x of each facing, which has length 1.
+    facing_x: FacingX -> f32,
+    /// The y of each facing.
+    facing_y: FacingY -> f32,
+    /// Radii.
+    radii: Radius -> f32,
+    /// Health.
+    health: Health -> f64,
+    /// Maximum health.
+    max_health: MaxHealth -> f32,
+    /// Each unit's target, or [`UnitId::NONE`].
+    targets: Target -> UnitId,
+}
+
+impl std::fmt::Debug for Columns<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Columns").field("rows", &self.ids.len()).finish_non_exhaustive()
+    }
+}
+
+/// A shot in flight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Projectile {
+    /// The same throughout its flight, and in its events.
+    pub id: u64,
+    /// Who fired it. The id may have gone stale.
+    pub owner: UnitId,
+    /// The kind of its owner.
+    pub kind: KindId,
+    /// The faction that it was fired for.
+    pub faction: FactionId,
+    /// Where it was launched.
+    pub origin: Vec2,
+    /// Where it is.
+    pub position: Vec2,
+    /// Where it is heading.
+    pub aim: Vec2,
+}
+
+impl Battle {
+    /// The shots in flight. Their order is arbitrary, and may differ between machines.
+    pub fn projectiles(&self) -> impl Iterator<Item = Projectile> {
+        self.state.shots.iter().flat_map(|page| page.iter()).map(|(shot, flight)| {
+            let sheet = self.state.facts.sheets.get(shot.dealer.sheet);
+            let (owner, kind, faction) = (shot.dealer.id, sheet.kind, sheet.faction);
+            Projectile {
+                id: shot.id,
+                owner,
+                kind,
+                faction,
+                origin: shot.origin,
+                position: flight.position,
+                aim: flight.aim,
+            }
+        })
+    }
+}

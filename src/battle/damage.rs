@@ -1,0 +1,159 @@
+//! The host's own hits, heals and effects.
+
+use super::{Battle, Error};
+use crate::passes::Cause;
+use crate::rules::def::Channel;
+use crate::rules::tables::{self, Form, Grant, Level};
+use crate::rules::{AttackTypeId, DamageTypeId, Definition, EffectId};
+use crate::space::AreaError;
+use crate::state::{DamageSource, Delivery, Hit, UnitId};
+use glam::Vec2;
+
+/// A hit that the host deals, such as a trap's. It goes through the whole pipeline.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Damage {
+    amount: f32,
+    form: Form,
+    attacker: Option<UnitId>,
+    source: Option<DamageSource>,
+}
+
+impl Damage {
+    /// Physical melee damage from the environment.
+    pub fn new(amount: f32) -> Self {
+        Self { amount, form: Form::PLAIN, attacker: None, source: None }
+    }
+
+    /// Of a damage type.
+    pub fn of_type(self, damage_type: DamageTypeId) -> Self {
+        Self { form: Form { damage_type, ..self.form }, ..self }
+    }
+
+    /// With a row of the matrix.
+    pub fn attack_type(self, attack_type: AttackTypeId) -> Self {
+        Self { form: Form { attack_type, ..self.form }, ..self }
+    }
+
+    /// On a channel.
+    pub fn channel(self, channel: Channel) -> Self {
+        Self { form: Form { channel, ..self.form }, ..self }
+    }
+
+    /// Past the armor stage.
+    pub fn ignoring_armor(self) -> Self {
+        Self { form: Form { ignore_armor: true, ..self.form }, ..self }
+    }
+
+    /// From a unit, with its crits, power, penetration and leech. The source becomes [`DamageSource::Ability`].
+    pub fn by(self, attacker: UnitId) -> Self {
+        Self { attacker: Some(attacker), ..self }
+    }
+
+    /// As if from another source, with that one's rules on evasion, crits, thorns and leech.
+    pub fn source(self, source: DamageSource) -> Self {
+        Self { source: Some(source), ..self }
+    }
+}
+
+/// What an effect is aimed at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Target {
+    /// A unit.
+    Unit(UnitId),
+    /// A point. Only areas, and effects on the causer itself, do anything there.
+    Point(Vec2),
+}
+
+impl Battle {
+    /// Deals a hit to each unit, with all that follows from it.
+    pub fn damage(&mut self, victims: &[UnitId], damage: Damage) -> Result<(), Error> {
+        let amount = Error::check_amount("damage", damage.amount)? as f32;
+        self.known(damage.form.damage_type).and(self.known(damage.form.attack_type))?;
+        let source = damage.source.unwrap_or(if damage.attacker.is_some() {
+            DamageSource::Ability
+        } else {
+            DamageSource::Environment
+        });
+        let causes = self.causes(victims.iter().copied().map(Target::Unit), damage.attacker, source)?;
+        self.post(false, |scene, out| {
+            for (cause, victim) in causes.iter().filter_map(|cause| Some((cause, cause.target?))) {
+                out.mail.hits.post(Hit {
+                    victim,
+                    amount,
+                    form: damage.form,
+                    source,
+                    ..scene.hit(tables::Damage::PLAIN, cause, cause.dice)
+                });
+            }
+        });
+        Ok(())
+    }
+
+    /// Heals each living unit. With a healer, its crit chance applies.
+    pub fn heal(&mut self, units: &[UnitId], amount: f32, healer: Option<UnitId>) -> Result<(), Error> {
+        let scale = Error::check_amount("heal", amount)? as f32;
+        let causes = self.causes(units.iter().copied().map(Target::Unit), healer, DamageSource::Ability)?;
+        self.post(false, |_, out| {
+            for (&Cause { dealer, dice, origin, source, .. }, target) in
+                causes.iter().filter_map(|cause| Some((cause, cause.target?)))
+            {
+                out.deliver(Delivery { target, dealer, grant: Grant::HEAL, scale, dice, origin, source });
+            }
+        });
+        Ok(())
+    }
+
+    /// Brings corpses back where they lie, with this much health: at least 1, at most their maximum.
+    pub fn revive(&mut self, units: &[UnitId], health: f64) -> Result<(), Error> {
+        let health = Level { value: Error::check_amount("health", health)?, share: 0.0 };
+        if let Some(&living) = units.iter().find(|&&unit| self.unit(unit).is_some_and(|unit| unit.is_alive())) {
+            return Err(Error::NotDead(living));
+        }
+        self.edit(units, |settler, row| _ = settler.actor(row).revive(health))
+    }
+
+    /// Runs one of the rules' named effects on each target, for a unit or for nobody.
+    ///
+    /// An effect with an area needs the spatial index, which is rebuilt after anyone has moved or died.
+    /// So pass many targets in one call.
+    pub fn run_effect(&mut self, effect: EffectId, targets: &[Target], by: Option<UnitId>) -> Result<(), Error> {
+        let effects = self.rules().0.named_effects[self.known(effect)?.index()];
+        let causes = self.causes(targets.iter().copied(), by, DamageSource::Ability)?;
+        self.post(self.rules().0.reaches_areas(effects), |scene, out| {
+            causes.iter().for_each(|cause| scene.run(effects, cause, out))
+        });
+        Ok(())
+    }
+
+    /// The last thing in a command that can fail.
+    fn causes(
+        &mut self,
+        targets: impl Iterator<Item = Target>,
+        by: Option<UnitId>,
+        source: DamageSource,
+    ) -> Result<Vec<Cause>, Error> {
+        let dealer = self.dealer(by)?;
+        let origin = self.unit(dealer.id).map(|unit| unit.position());
+        let (x, y) =
+            (self.state.units.read::<crate::state::column::X>(), self.state.units.read::<crate::state::column::Y>());
+        let aims = targets.map(|target| match target {
+            Target::Unit(unit) => self.row(unit).map(|row| (Vec2::new(x[row], y[row]), Some(row as u32))),
+            Target::Point(point) => Ok((AreaError::check_position(point)?, None)),
+        });
+        let aims: Vec<_> = aims.collect::<Result<_, _>>()?;
+        drop((x, y));
+        let dice = self.dice();
+        let cause = |(place, (aim, target))| Cause {
+            dealer,
+            source,
+            dice: dice.branch(place),
+            scale: 1.0,
+            origin: origin.unwrap_or(aim),
+            aim,
+            target,
+        };
+        Ok((0..).zip(aims).map(cause).collect())
+    }
+}

@@ -1,0 +1,202 @@
+//! Commands that change what a unit is: sources, equipment, tags, level, kind, faction and parent.
+
+use super::{Battle, Error};
+use crate::limits::{MAX_LEVEL, MAX_VALUE};
+use crate::rules::def::RemoveOn;
+use crate::rules::{FactionId, Immunity, ItemId, KindId, Operation, Override, Source, TagId, Trait, UpgradeId};
+use crate::state::{Loadout, Sheet, SheetKey, State, UnitId, column};
+use hashbrown::HashMap;
+use std::sync::Arc;
+
+pub(super) fn check_level(level: u32) -> Result<u32, Error> {
+    Error::check("level", level, 1.0, MAX_LEVEL.into()).map(|_| level)
+}
+
+impl State {
+    pub(super) fn checked_source(&self, source: Source) -> Result<Arc<Source>, Error> {
+        for modifier in &source.modifiers {
+            let least = if modifier.operation == Operation::Multiply { 0.0 } else { -MAX_VALUE };
+            self.known(modifier.stat).and(Error::check("modifier", modifier.value, least.into(), MAX_VALUE.into()))?;
+        }
+        for &(value, _) in &source.overrides {
+            match value {
+                Override::Trait(Trait::ArmorType(id)) => drop(self.known(id)?),
+                Override::Trait(Trait::AttackType(id)) => drop(self.known(id)?),
+                Override::Trait(Trait::DamageType(id)) => drop(self.known(id)?),
+                _ => {}
+            }
+        }
+        source.tags.checked_ilog2().map(|highest| self.known(TagId(highest as u8))).transpose()?;
+        source.immunities.iter().try_for_each(|&immunity| self.check_immunity(immunity))?;
+        Ok(Arc::new(source))
+    }
+
+    fn check_immunity(&self, immunity: Immunity) -> Result<(), Error> {
+        match immunity {
+            Immunity::Damage(id) => self.known(id).map(drop),
+            Immunity::Buff(id) => self.known(id).map(drop),
+            Immunity::Control(_) => Ok(()),
+        }
+    }
+}
+
+impl Battle {
+    /// Puts a source on units under a name, replacing any that they have of that name.
+    pub fn set_source(&mut self, units: &[UnitId], name: &str, source: Source) -> Result<(), Error> {
+        let (name, source) = (name.into(), self.state.checked_source(source)?);
+        self.change_loadouts(units, |loadout| loadout.set_source(&name, Some(&source)))
+    }
+
+    /// Takes a named source off the units that have it.
+    pub fn remove_source(&mut self, units: &[UnitId], name: &str) -> Result<(), Error> {
+        let name = name.into();
+        self.change_loadouts(units, |loadout| loadout.set_source(&name, None))
+    }
+
+    /// Equips each unit with an item. Its slots must be free.
+    pub fn equip(&mut self, units: &[UnitId], item: ItemId) -> Result<(), Error> {
+        let (item, rules) = (self.known(item)?, self.rules().clone());
+        self.try_change_loadouts(units, |unit, loadout| {
+            rules
+                .0
+                .can_equip(item, &loadout.items, loadout.level)
+                .map_err(|refusal| Error::CannotEquip(unit, refusal))?;
+            loadout.items.push(item);
+            Ok(())
+        })
+    }
+
+    /// Takes one of an item off each unit.
+    pub fn unequip(&mut self, units: &[UnitId], item: ItemId) -> Result<(), Error> {
+        let item = self.known(item)?;
+        self.try_change_loadouts(units, |unit, loadout| {
+            loadout.unequip(item).then_some(()).ok_or(Error::NotEquipped(unit))
+        })
+    }
+
+    /// Gives units a tag, or takes it away. This outranks their kind, but not an item or a buff that gives the tag.
+    pub fn set_tag(&mut self, units: &[UnitId], tag: TagId, tagged: bool) -> Result<(), Error> {
+        let bit = 1 << self.known(tag)?.0;
+        let (added, removed) = if tagged { (bit, 0) } else { (0, bit) };
+        self.change_loadouts(units, |loadout| {
+            (loadout.added_tags, loadout.removed_tags) =
+                (loadout.added_tags & !bit | added, loadout.removed_tags & !bit | removed);
+        })
+    }
+
+    /// Makes units immune, or not. This outranks their kind, but not an item or a buff. Buffs that they have stay.
+    pub fn set_immunity(&mut self, units: &[UnitId], immunity: Immunity, immune: bool) -> Result<(), Error> {
+        self.state.check_immunity(immunity)?;
+        self.change_loadouts(units, |loadout| {
+            loadout.immunities.retain(|held| held.0 != immunity);
+            loadout.immunities.push((immunity, immune));
+        })
+    }
+
+    /// Sets the units' level, from 1. They keep items that need a higher one.
+    pub fn set_level(&mut self, units: &[UnitId], level: u32) -> Result<(), Error> {
+        let level = check_level(level)?;
+        self.change_loadouts(units, |loadout| loadout.level = level)
+    }
+
+    /// Hands units to another faction, whose upgrades they then have.
+    pub fn set_faction(&mut self, units: &[UnitId], faction: FactionId) -> Result<(), Error> {
+        let faction = self.known(faction)?;
+        self.change_loadouts(units, |loadout| loadout.faction = faction)
+    }
+
+    /// Turns units into another kind in place. They keep their ids, orders, buffs, items, level and sources.
+    /// A pool that both kinds have keeps its ratio.
+    pub fn morph(&mut self, units: &[UnitId], kind: KindId) -> Result<(), Error> {
+        let kind = self.known(kind)?;
+        self.change_loadouts(units, |loadout| loadout.kind = kind)
+    }
+
+    /// Sets the level of an upgrade for a whole faction, and for the units that it spawns later. 0 removes it.
+    pub fn set_upgrade(&mut self, faction: FactionId, upgrade: UpgradeId, level: u32) -> Result<(), Error> {
+        self.known(faction).and(self.known(upgrade)).and(Error::check("level", level, 0.0, MAX_LEVEL.into()))?;
+        if self.upgrade_level(faction, upgrade) != level {
+            let Self { state, engine, pool, .. } = self;
+            state.facts.sheets.set_upgrade(faction, upgrade, level);
+            pool.run_if(engine.is_worth_sharing(state.units.len()), |workers| {
+                engine.renew_sheets(state, faction, workers)
+            });
+        }
+        Ok(())
+    }
+
+    /// The level of a faction's upgrade, or 0 if it does not have it.
+    pub fn upgrade_level(&self, faction: FactionId, upgrade: UpgradeId) -> u32 {
+        let upgrades = self.known(faction).map_or(&[][..], |faction| self.state.facts.sheets.upgrades(faction));
+        upgrades.iter().find(|held| held.0 == upgrade).map_or(0, |held| held.1)
+    }
+
+    /// Gives units a parent, whose stats and pools their kind's `links` follow, or takes it away.
+    /// Despawning a parent frees its children.
+    pub fn set_parent(&mut self, units: &[UnitId], parent: Option<UnitId>) -> Result<(), Error> {
+        self.rows(units).and(parent.map(|parent| self.row(parent)).transpose())?;
+        let links = &self.state.links;
+        // Only a unit with children, or the parent itself, can close a circle.
+        if units.iter().any(|&unit| Some(unit) == parent || links.children(unit).next().is_some()) {
+            let ancestors: hashbrown::HashSet<_> = std::iter::successors(parent, |&unit| links.parent(unit)).collect();
+            units
+                .iter()
+                .find(|unit| ancestors.contains(*unit))
+                .map_or(Ok(()), |&unit| Err(Error::ParentCycle(unit)))?;
+        }
+        for &unit in units {
+            self.engine.unlink(&mut self.state, unit);
+            parent.into_iter().for_each(|parent| self.state.links.link(unit, parent));
+        }
+        self.engine.follow_changed(&mut self.state, units);
+        Ok(())
+    }
+
+    fn change_loadouts(&mut self, units: &[UnitId], change: impl Fn(&mut Loadout)) -> Result<(), Error> {
+        self.try_change_loadouts(units, |_, loadout| {
+            change(loadout);
+            Ok(())
+        })
+    }
+
+    /// Units that share a sheet change alike, so each sheet is changed once.
+    fn try_change_loadouts(
+        &mut self,
+        units: &[UnitId],
+        change: impl Fn(UnitId, &mut Loadout) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let rows = self.rows(units)?;
+        let old_sheets: Vec<_> = {
+            let sheets = self.state.units.read::<column::Sheet>();
+            rows.iter().map(|&row| sheets[row]).collect()
+        };
+        let (facts, mut new_sheets) = (&mut self.state.facts, HashMap::new());
+        for (&unit, &old) in units.iter().zip(&old_sheets) {
+            if let hashbrown::hash_map::Entry::Vacant(entry) = new_sheets.entry(old) {
+                let SheetKey { loadout, mut condition } = facts.sheets.get(old).key.clone();
+                let mut changed = Loadout::clone(&loadout);
+                change(unit, &mut changed)?;
+                if changed.kind != loadout.kind {
+                    condition.inherited.clear();
+                }
+                entry.insert(
+                    facts.sheets.find_or_resolve(&facts.rules.0, SheetKey { loadout: changed.seal(), condition }),
+                );
+            }
+        }
+        let mut old_sheets = old_sheets.into_iter();
+        self.edit_rows(rows, units, |settler, row| {
+            let Some(old) = old_sheets.next().filter(|&old| settler.rows.bodies.sheet[row] == old) else { return };
+            settler.adopt(row, new_sheets[&old]);
+            let weapons = |sheet: &Sheet| {
+                sheet.weapons.iter().map(|weapon| weapon.weapon).collect::<smallvec::SmallVec<[u32; 4]>>()
+            };
+            let old_weapons = weapons(settler.facts.sheets.get(old));
+            let mut unit = settler.actor(row);
+            if weapons(unit.sheet) != old_weapons {
+                unit.break_buffs(RemoveOn::WeaponChange);
+            }
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,146 @@
+//! What a host calls: commands, views and queries.
+
+mod buffs;
+mod checksum;
+mod columns;
+mod command;
+mod config;
+mod damage;
+mod error;
+mod hooks;
+mod loadout;
+mod orders;
+mod pools;
+mod queries;
+mod spawn;
+mod stats;
+mod unit;
+
+pub use buffs::{BuffApplication, BuffStatus};
+pub use columns::{Columns, Projectile};
+pub use config::{Config, Threads};
+pub use damage::{Damage, Target};
+pub use error::Error;
+pub use hooks::{DamageHook, Field};
+pub use pools::{PoolStatus, PoolSwitch};
+pub use queries::{Selection, Space};
+pub use spawn::Spawn;
+pub use stats::{Breakdown, Contribution, Preview, Stats};
+pub use unit::Unit;
+
+use crate::limits::MAX_TICKS;
+use crate::passes::{Engine, Hooks};
+use crate::rules::{FactionId, Rules};
+use crate::state::events::{EventKinds, Events};
+use crate::state::{Relation, State, Tally};
+use crate::work::Profile;
+use config::Pool;
+
+/// One fight, stepped at a fixed rate.
+///
+/// A command takes effect when it is called, between ticks. One that returns an error has changed
+/// nothing, even if it named many units and only one was at fault.
+pub struct Battle {
+    state: State,
+    engine: Engine,
+    pool: Pool,
+    hooks: hooks::Installed,
+}
+
+impl Battle {
+    /// An empty battle.
+    pub fn new(rules: Rules, config: Config) -> Result<Self, Error> {
+        if let Some(rows) = config.chunk_rows.filter(|rows| !rows.is_power_of_two() || !(8..=1 << 20).contains(rows)) {
+            return Err(Error::ChunkRows(rows));
+        }
+        let pool = Pool::new(config.threads)?;
+        #[cfg(feature = "tracy")]
+        tracy_client::Client::start();
+        let engine = Engine::new(config.profile, config.chunk_rows);
+        Ok(Self {
+            state: State::new(rules, config.seed, config.events),
+            engine,
+            pool,
+            hooks: hooks::Installed::default(),
+        })
+    }
+
+    /// Runs one tick.
+    pub fn step(&mut self) {
+        if self.tick() == MAX_TICKS {
+            return;
+        }
+        let Self { state, engine, pool, hooks } = self;
+        let hooks = hooks.if_any();
+        pool.run_if(engine.is_worth_sharing(state.units.len()), |workers| engine.tick(state, workers, hooks));
+    }
+
+    /// The rules that it runs by.
+    pub fn rules(&self) -> &Rules {
+        &self.state.facts.rules
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u32 {
+        self.state.facts.now
+    }
+
+    /// How many units there are, corpses included.
+    pub fn unit_count(&self) -> usize {
+        self.state.units.len()
+    }
+
+    /// The events of the last step and of the commands before it.
+    pub fn events(&self) -> &Events {
+        &self.engine.published
+    }
+
+    /// Records these kinds of event from now on, in place of those before. No result depends on it.
+    pub fn subscribe(&mut self, kinds: EventKinds) {
+        let added = kinds - std::mem::replace(&mut self.state.facts.subscribed, kinds);
+        if added.contains(EventKinds::POOLS) {
+            // Pools that nobody watched have no visit planned for when they fill up.
+            self.edit_rows(0..self.unit_count(), &[], |_, _| ());
+        }
+    }
+
+    /// Counts of hits, damage and deaths since the battle began.
+    pub fn tally(&self) -> Tally {
+        self.engine.tally()
+    }
+
+    /// The time that each pass took in the last step, if [`Config::profile`] is on.
+    pub fn profile(&self) -> Profile {
+        self.engine.profile()
+    }
+
+    /// How two factions stand, or `None` for an id that the rules do not have.
+    pub fn relation(&self, a: FactionId, b: FactionId) -> Option<Relation> {
+        self.known(a).and(self.known(b)).ok().map(|_| self.state.facts.relations.between(a, b))
+    }
+
+    /// Changes how two different factions stand. Units drop targets that are no longer enemies.
+    pub fn set_relation(&mut self, a: FactionId, b: FactionId, relation: Relation) -> Result<(), Error> {
+        if self.known(a)? == self.known(b)? {
+            return Err(Error::OwnFaction);
+        }
+        self.state.facts.relations.set(a, b, relation);
+        self.state.doubt_targets = true;
+        Ok(())
+    }
+
+    fn resolve_mail(&mut self) {
+        let hooks: Option<&mut dyn Hooks> = self.hooks.if_any();
+        self.engine.resolve(&mut self.state, hooks);
+    }
+}
+
+impl std::fmt::Debug for Battle {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Battle")
+            .field("tick", &self.tick())
+            .field("units", &self.unit_count())
+            .finish_non_exhaustive()
+    }
+}

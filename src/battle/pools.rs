@@ -1,0 +1,172 @@
+//! Changing and reading pools.
+
+use super::{Battle, Error, Unit};
+use crate::passes::Actor;
+use crate::rules::def::ResetTo;
+use crate::rules::tables::Pool;
+use crate::rules::{Definition, PoolId};
+use crate::state::{PoolState, UnitId, column};
+
+/// One pool of one unit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PoolStatus {
+    /// Its value, in whole steps if it has `decimals`.
+    pub value: f64,
+    /// Its minimum.
+    pub min: f64,
+    /// Its maximum, with modifiers.
+    pub max: f64,
+    /// What it gains a second just now. Negative while it degenerates, and 0 while it waits.
+    pub rate: f32,
+    /// False once disabled, by the host or by running empty.
+    pub enabled: bool,
+    /// Whether it ignores changes just now, by the host's switch or its `immune_time`.
+    pub immune: bool,
+}
+
+/// Something about a pool that the host can turn on and off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PoolSwitch {
+    /// While off, the pool is frozen. `disable_when_empty` turns it off.
+    Enabled,
+    /// While on, the pool is frozen.
+    Immune,
+    /// While off, it does not regenerate.
+    Regenerating,
+    /// While on, it loses its `degen` in place of regenerating.
+    Degenerating,
+}
+
+impl Unit<'_> {
+    fn pool_def(&self, pool: PoolId) -> Option<&Pool> {
+        self.state.facts.rules.0.kinds[self.kind().index()].pool(pool)
+    }
+
+    /// One of its pools, if it has that one.
+    pub fn pool(&self, pool: PoolId) -> Option<PoolStatus> {
+        let (def, facts) = (self.pool_def(pool)?, &self.state.facts);
+        let (value, rate) = match def.extra {
+            None => (self.health(), self.get::<column::HealthRate>()),
+            Some(extra) => {
+                (self.state.units.pool_values(self.row)[extra], self.state.units.pool_rates(self.row)[extra])
+            }
+        };
+        let state = PoolState::of(&self.state.units.read::<column::PoolStates>()[self.row], pool);
+        Some(PoolStatus {
+            value: def.shown(value),
+            min: def.min,
+            max: self.sheet().max_of(&facts.rules.0, def).into(),
+            rate: rate * facts.rules.tick_rate() as f32,
+            enabled: state.enabled,
+            immune: state.is_immune(def, facts.now),
+        })
+    }
+}
+
+impl Battle {
+    /// Takes an amount from a pool of each unit, if every one of them can pay. Spending the last health kills.
+    pub fn spend(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
+        let amount = Error::check_amount("amount", amount)?;
+        let mut rows = self.rows_with_pool(units, pool)?;
+        rows.sort_unstable();
+        let name = self.pool_name(pool);
+        let mut columns = self.state.units.borrow();
+        let all = &mut columns.rows();
+        for repeats in rows.chunk_by(|a, b| a == b) {
+            let mut unit = Actor::new(
+                &self.state.facts,
+                &all.bodies,
+                &mut all.selves,
+                &mut self.engine.workers[0].out,
+                repeats[0],
+            );
+            let Some(def) = unit.kind().pool(pool) else { continue };
+            let (wanted, available) = (unit.weigh(def, amount) * repeats.len() as f64, unit.available(def));
+            if wanted > available {
+                return Err(Error::CannotAfford { unit: unit.id(), pool: name, wanted, available });
+            }
+        }
+        drop(columns);
+        self.edit_pools(units, pool, |unit, def| _ = unit.change_pool(def, -amount, UnitId::NONE))
+    }
+
+    /// Adds an amount to a pool of each unit, up to its maximum. The dead gain no health.
+    pub fn restore(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
+        let amount = Error::check_amount("amount", amount)?;
+        self.edit_pools(units, pool, |unit, def| _ = unit.change_pool(def, amount, UnitId::NONE))
+    }
+
+    /// Takes an amount from a pool of each unit, down to its minimum.
+    pub fn drain(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
+        let amount = Error::check_amount("amount", amount)?;
+        self.edit_pools(units, pool, |unit, def| _ = unit.change_pool(def, -amount, UnitId::NONE))
+    }
+
+    /// Puts a pool at a value within its bounds, whatever its multiplier, switches and waits.
+    /// Health of 0 kills, and the dead gain none.
+    pub fn set_pool(&mut self, units: &[UnitId], pool: PoolId, value: f64) -> Result<(), Error> {
+        let value = Error::check_amount("value", value)?;
+        self.edit_pools(units, pool, |unit, def| _ = unit.put_pool(def, value))
+    }
+
+    /// Returns a pool to its `reset_to` value and its switches to their defaults. The dead gain no health.
+    pub fn reset_pool(&mut self, units: &[UnitId], pool: PoolId) -> Result<(), Error> {
+        self.edit_pools(units, pool, |unit, def| {
+            let max = *unit.cells(def).max;
+            let value = match def.reset_to {
+                ResetTo::Start => def.start.of(max),
+                ResetTo::Max => max.into(),
+                ResetTo::Min => def.min,
+            };
+            if let Some(value) = unit.put_pool(def, value).filter(|_| def.id != PoolId::HEALTH || !unit.is_dead()) {
+                unit.start_pool(def, value);
+            }
+        })
+    }
+
+    /// Turns something about a pool on or off.
+    pub fn switch_pool(&mut self, units: &[UnitId], pool: PoolId, switch: PoolSwitch, on: bool) -> Result<(), Error> {
+        self.edit_pools(units, pool, |unit, _| {
+            unit.edit_pool_state(pool, |state| match switch {
+                PoolSwitch::Enabled => state.enabled = on,
+                PoolSwitch::Immune => state.immune = on,
+                PoolSwitch::Regenerating => state.regenerating = on,
+                PoolSwitch::Degenerating => state.degenerating = Some(on),
+            });
+        })
+    }
+
+    /// Restarts the units' combat timers, as a hit does.
+    pub fn mark_in_combat(&mut self, units: &[UnitId]) -> Result<(), Error> {
+        let calm_at = self.tick() + self.rules().0.tuning.combat_ticks;
+        self.edit(units, |settler, row| settler.rows.bodies.calm_at[row].set(calm_at))
+    }
+
+    fn pool_name(&self, pool: PoolId) -> String {
+        self.rules().info(pool).map(|info| info.name.clone()).unwrap_or_default()
+    }
+
+    fn rows_with_pool(&self, units: &[UnitId], pool: PoolId) -> Result<super::command::RowList, Error> {
+        let (pool, rows, kinds) = (self.known(pool)?, self.rows(units)?, self.state.units.read::<column::Kind>());
+        match rows.iter().position(|&row| self.rules().0.kinds[kinds[row].index()].pool(pool).is_none()) {
+            Some(place) => Err(Error::NoSuchPool { unit: units[place], pool: self.pool_name(pool) }),
+            None => Ok(rows),
+        }
+    }
+
+    fn edit_pools(
+        &mut self,
+        units: &[UnitId],
+        pool: PoolId,
+        edit: impl Fn(&mut Actor<'_, '_>, &Pool),
+    ) -> Result<(), Error> {
+        let rows = self.rows_with_pool(units, pool)?;
+        self.edit_rows(rows, units, |settler, row| {
+            let mut unit = settler.actor(row);
+            unit.kind().pool(pool).into_iter().for_each(|def| edit(&mut unit, def));
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! Adding, removing and placing units.
+
+use super::{Battle, Error};
+use crate::limits::MAX_UNITS;
+use crate::passes::{self, Recruit};
+use crate::rules::{FactionId, KindId};
+use crate::space::AreaError;
+use crate::state::{Order, UnitId};
+use glam::Vec2;
+
+/// A unit to add. By default it stands idle at the origin, facing along x.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Spawn(Recruit);
+
+impl Spawn {
+    /// A unit of a kind, for a faction.
+    pub fn new(kind: KindId, faction: FactionId) -> Self {
+        Self(Recruit {
+            kind,
+            faction,
+            level: None,
+            position: Vec2::ZERO,
+            facing: Vec2::X,
+            order: Order::Stop,
+            user_data: 0,
+        })
+    }
+
+    /// Where it stands, and where it will respawn.
+    pub fn at(self, position: Vec2) -> Self {
+        Self(Recruit { position, ..self.0 })
+    }
+
+    /// Which way it looks. The length does not matter.
+    pub fn facing(self, facing: Vec2) -> Self {
+        Self(Recruit { facing, ..self.0 })
+    }
+
+    /// Its first order.
+    pub fn order(self, order: Order) -> Self {
+        Self(Recruit { order, ..self.0 })
+    }
+
+    /// Its level, in place of its kind's.
+    pub fn level(self, level: u32) -> Self {
+        Self(Recruit { level: Some(level), ..self.0 })
+    }
+
+    /// A number of the host's, such as its own entity, that views and events give back. No result depends on it.
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self(Recruit { user_data, ..self.0 })
+    }
+}
+
+impl Battle {
+    /// Adds a unit.
+    pub fn spawn(&mut self, spawn: Spawn) -> Result<UnitId, Error> {
+        let mut id = UnitId::NONE;
+        self.spawn_each(&[spawn], |spawned| id = spawned).map(|()| id)
+    }
+
+    /// Adds many units, and returns their ids in the same order.
+    pub fn spawn_all(&mut self, spawns: &[Spawn]) -> Result<Vec<UnitId>, Error> {
+        let mut ids = Vec::with_capacity(spawns.len().min(MAX_UNITS));
+        self.spawn_each(spawns, |id| ids.push(id)).map(|()| ids)
+    }
+
+    fn spawn_each(&mut self, spawns: &[Spawn], spawned: impl FnMut(UnitId)) -> Result<(), Error> {
+        let total = self.unit_count() + spawns.len();
+        if total > MAX_UNITS {
+            return Err(Error::TooManyUnits(total));
+        }
+        for Spawn(recruit) in spawns {
+            self.known(recruit.kind).and(self.known(recruit.faction))?;
+            recruit.level.map(super::loadout::check_level).transpose()?;
+            tidy(*recruit)?;
+        }
+        let recruits = spawns.iter().map(|&Spawn(recruit)| tidy(recruit).unwrap_or(recruit));
+        passes::spawn(&mut self.engine, &mut self.state, recruits, spawned);
+        Ok(())
+    }
+
+    /// Removes a unit, alive or dead. Its shots and the buffs that it gave others carry on.
+    pub fn despawn(&mut self, unit: UnitId) -> Result<(), Error> {
+        self.despawn_all(&[unit])
+    }
+
+    /// Removes many units.
+    pub fn despawn_all(&mut self, units: &[UnitId]) -> Result<(), Error> {
+        units.iter().try_for_each(|&unit| self.row(unit).map(drop))?;
+        passes::despawn(&mut self.engine, &mut self.state, units);
+        Ok(())
+    }
+
+    /// Puts each unit at a position.
+    pub fn teleport(&mut self, moves: &[(UnitId, Vec2)]) -> Result<(), Error> {
+        let checked = moves.iter().map(|&(unit, to)| Ok((self.row(unit)?, AreaError::check_position(to)?)));
+        let checked: Vec<_> = checked.collect::<Result<_, Error>>()?;
+        let mut columns = self.state.units.borrow();
+        let bodies = columns.rows().bodies;
+        checked.into_iter().for_each(|(row, to)| (bodies.x[row], bodies.y[row]) = to.into());
+        self.engine.indexed = false;
+        Ok(())
+    }
+}
+
+fn tidy(recruit: Recruit) -> Result<Recruit, AreaError> {
+    let (position, facing) =
+        (AreaError::check_position(recruit.position)?, AreaError::check_direction(recruit.facing)?);
+    Ok(Recruit { position, facing, order: recruit.order.checked()?, ..recruit })
+}

@@ -1,0 +1,109 @@
+//! Vector helpers. Every function here gives the same bits on every target.
+
+mod marks;
+mod mask;
+
+pub(crate) use marks::Marks;
+pub(crate) use mask::{Mask, has_any, le, lt, same};
+
+use bytemuck::{Pod, cast};
+use wide::{f32x8, i32x8, u32x8};
+
+/// Lanes in a vector. Columns are padded to a multiple of this, so no pass has a tail.
+pub(crate) const LANES: usize = 8;
+
+/// Magnitudes below this are stored as zero, so no later product or difference is subnormal
+/// and a host's flush-to-zero setting changes nothing.
+pub(crate) const TINY: f32 = 1e-9;
+
+pub(crate) const LANE_INDEX: u32x8 = u32x8::from_array([0, 1, 2, 3, 4, 5, 6, 7]);
+
+/// The eight items from `at` on, as a vector.
+#[inline(always)]
+pub(crate) fn load<T: Pod, V: Pod>(column: &[T], at: usize) -> V {
+    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&column[at..at + LANES]))
+}
+
+#[inline(always)]
+pub(crate) fn store<T: Pod, V: Pod>(column: &mut [T], at: usize, vector: V) {
+    bytemuck::cast_slice_mut(&mut column[at..at + LANES]).copy_from_slice(bytemuck::bytes_of(&vector));
+}
+
+#[inline(always)]
+pub(crate) fn gather<T: Pod, V: Pod>(column: &[T], rows: &[u32; LANES]) -> V {
+    let items: [T; LANES] = std::array::from_fn(|lane| column[rows[lane] as usize]);
+    cast(items)
+}
+
+/// The numbers of the eight rows from `first` on.
+#[inline(always)]
+pub(crate) fn rows_from(first: usize) -> u32x8 {
+    u32x8::splat(first as u32) + LANE_INDEX
+}
+
+/// Where each vector of a column of `len` items starts.
+#[inline(always)]
+pub(crate) fn vectors(len: usize) -> impl Iterator<Item = usize> {
+    (0..len / LANES).map(|vector| vector * LANES)
+}
+
+// The hardware's minimum and maximum disagree on NaN and on the sign of zero; these do not.
+#[inline(always)]
+pub(crate) fn min(a: f32x8, b: f32x8) -> f32x8 {
+    lt(a, b).pick(a, b)
+}
+
+#[inline(always)]
+pub(crate) fn max(a: f32x8, b: f32x8) -> f32x8 {
+    lt(b, a).pick(a, b)
+}
+
+#[inline(always)]
+pub(crate) fn clamp(value: f32x8, low: f32, high: f32) -> f32x8 {
+    min(max(value, f32x8::splat(low)), f32x8::splat(high))
+}
+
+#[inline(always)]
+pub(crate) fn lesser<T: PartialOrd>(a: T, b: T) -> T {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+pub(crate) fn greater<T: PartialOrd>(a: T, b: T) -> T {
+    if b < a { a } else { b }
+}
+
+#[inline(always)]
+pub(crate) fn snap_lanes(value: f32x8) -> f32x8 {
+    le(f32x8::splat(TINY), value.abs()).keep(value)
+}
+
+#[inline(always)]
+pub(crate) fn snap(value: f32) -> f32 {
+    if value.abs() < TINY { 0.0 } else { value }
+}
+
+/// Rounds toward zero. Lanes must be finite and fit an `i32`; targets agree only on those.
+#[inline(always)]
+#[expect(clippy::disallowed_methods, reason = "callers bound their input")]
+pub(crate) fn truncate(value: f32x8) -> i32x8 {
+    value.fast_trunc_int()
+}
+
+/// Rounds down, with the input bounds of [`truncate`].
+#[inline(always)]
+pub(crate) fn floor(value: f32x8) -> i32x8 {
+    let whole = truncate(value);
+    whole - lt(value, f32x8::from_i32x8(whole)).keep(i32x8::splat(1))
+}
+
+#[inline(always)]
+pub(crate) fn length(x: f32x8, y: f32x8) -> f32x8 {
+    (x * x + y * y).sqrt()
+}
+
+/// Every bit that is set in any lane.
+#[inline(always)]
+pub(crate) fn union(bits: u32x8) -> u32 {
+    bits.to_array().into_iter().fold(0, |all, lane| all | lane)
+}

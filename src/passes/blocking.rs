@@ -1,0 +1,78 @@
+//! Keeps units from passing through pinned bodies.
+//!
+//! A unit that touches none and steps no further than its radius cannot get past one's centre, so
+//! only the others are looked at.
+
+use super::Chunk;
+use super::crowds::Pushers;
+use super::engine::Scratch;
+use crate::lanes::{has_any, lesser, load, lt};
+use crate::space::{Area, Body, Filter, Shape};
+use crate::state::{Split, category};
+use glam::Vec2;
+use wide::f32x8;
+
+/// A fast unit stops just inside a body's edge, so that it counts as touching and is in melee range.
+const CONTACT: f64 = 0.99;
+/// How far from a true tangent rounding may leave a slide.
+const GRAZE: f32 = 1e-3;
+
+pub(super) fn stop_at_pinned(chunk: &mut Chunk<'_, '_>, pushers: &Pushers<'_>, scratch: &mut Scratch) {
+    if pushers.index.categories() & category::PINNED == 0 {
+        return;
+    }
+    let (bodies, me, Scratch { marks, leaning, .. }) = (chunk.scene.bodies, &mut *chunk.me, scratch);
+    let rows = marks.select(me.len(), |at| {
+        let [x, y, radius]: [f32x8; 3] = [load(me.step_x, at), load(me.step_y, at), load(bodies.radius, me.first + at)];
+        let squared = x * x + y * y;
+        lt(radius * radius, squared) | (has_any(load(leaning, at), u32::MAX) & lt(f32x8::ZERO, squared))
+    });
+    for &at in rows {
+        let at = at as usize;
+        let step = allowed(pushers, &bodies.body(me.first + at), Vec2::new(me.step_x[at], me.step_y[at]));
+        (me.step_x[at], me.step_y[at]) = step.into();
+    }
+}
+
+fn allowed(pushers: &Pushers<'_>, unit: &Body, step: Vec2) -> Vec2 {
+    let area = Area {
+        shape: Shape::Circle { radius: unit.radius + step.length() },
+        origin: unit.position,
+        direction: Vec2::X,
+    };
+    let filter = Filter(category::PINNED, unit.category & category::LAYERS);
+    let outward = |body: &Body| {
+        let away = unit.position - body.position;
+        away.try_normalize().filter(|_| away.length() <= unit.radius + body.radius)
+    };
+
+    // Slide along the body that it presses on hardest.
+    let mut hardest = (0.0, 0.0, 0.0);
+    pushers.index.query(&area, filter, |body, _| {
+        if let Some(normal) = outward(&body).filter(|normal| step.dot(*normal) < 0.0) {
+            hardest = lesser((step.dot(normal), normal.x + 0.0, normal.y + 0.0), hardest);
+        }
+    });
+    let slide = step - Vec2::new(hardest.1, hardest.2) * hardest.0;
+
+    let mut share: f32 = 1.0;
+    pushers.index.query(&area, filter, |body, _| {
+        let reached = match outward(&body) {
+            Some(normal) => f32::from(slide.dot(normal) >= -GRAZE * step.length()),
+            None => share_until_contact(unit.position - body.position, slide, unit.radius + body.radius),
+        };
+        share = lesser(share, reached);
+    });
+    slide * share
+}
+
+/// How much of a step brings a point from `offset` to within `contact` of the origin, or 1 if it never does.
+fn share_until_contact(offset: Vec2, step: Vec2, contact: f32) -> f32 {
+    let (offset, step, contact) = (offset.as_dvec2(), step.as_dvec2(), f64::from(contact) * CONTACT);
+    let (closing, squared) = (-offset.dot(step), step.length_squared());
+    let discriminant = closing * closing - squared * (offset.length_squared() - contact * contact);
+    if closing <= 0.0 || discriminant <= 0.0 {
+        return 1.0;
+    }
+    crate::lanes::snap(lesser((closing - discriminant.sqrt()) / squared, 1.0) as f32)
+}

@@ -1,0 +1,120 @@
+//! Takes a mitigated hit from its victim's health, and sends off what follows from it.
+
+use super::Entry;
+use crate::lanes::{lesser, snap};
+use crate::limits::MAX_VALUE;
+use crate::passes::{Actor, Cause, Chunk, Scene};
+use crate::rules::def::RemoveOn;
+use crate::rules::tables::{Damage, Grant};
+use crate::rules::{Definition, PoolId, StatId};
+use crate::state::events::{self, EventKinds, HitOutcome};
+use crate::state::{DamageSource, Delivery, Hit, NO_ROW, flag};
+
+#[inline(always)]
+pub(super) fn apply(chunk: &mut Chunk<'_, '_>, hit: &Hit, entry: &Entry, amount: f32) {
+    let scene = chunk.scene;
+    let mut victim = chunk.actor(hit.victim as usize - chunk.me.first);
+    if victim.is_dead() {
+        return;
+    }
+    let Some(health) = victim.kind().pool(PoolId::HEALTH).filter(|_| entry.outcome == HitOutcome::Landed) else {
+        return report(&mut victim, hit, entry, 0.0, 0.0);
+    };
+    let change = victim.change_pool(health, (-amount).into(), hit.dealer.id);
+    let applied = -change.made as f32;
+    victim.out.tally.count_hit(-change.made);
+    let overkill = if victim.is_dead() { (change.made - change.asked) as f32 } else { 0.0 };
+    report(&mut victim, hit, entry, applied, overkill);
+    if applied + entry.absorbed > 0.0 {
+        victim.break_buffs(RemoveOn::Damage);
+    }
+
+    let calm_at = scene.facts.now + scene.tables.tuning.combat_ticks;
+    scene.bodies.calm_at[hit.victim as usize].set(calm_at);
+    if victim.sheet.offense.heeds_combat {
+        victim.heed_combat();
+    }
+    if let Some(dealer) = scene.facts.ids.row(hit.dealer.id) {
+        scene.bodies.calm_at[dealer].set(calm_at);
+        answer(scene, &mut victim, hit, dealer as u32, applied);
+    }
+
+    let on_hit = scene.tables.damages[hit.damage as usize].on_hit;
+    if hit.runs_on_hit && !on_hit.is_empty() {
+        let (dice, aim) = (hit.dice.against(victim.id()), victim.position());
+        let cause = Cause {
+            dealer: hit.dealer,
+            source: hit.source,
+            dice,
+            scale: 1.0,
+            origin: hit.origin,
+            aim,
+            target: Some(hit.victim),
+        };
+        victim.out.victim = hit.victim;
+        scene.run(on_hit, &cause, victim.out);
+        victim.out.victim = NO_ROW;
+    }
+}
+
+/// What comes back to the dealer: leech, thorns, and the victim's anger.
+#[inline(always)]
+fn answer(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, dealer: u32, applied: f32) {
+    let offense = &scene.facts.sheets.get(hit.dealer.sheet).offense;
+    let mut send = |grant, scale| {
+        let Hit { dealer: from, dice, origin, source, .. } = *hit;
+        victim.out.mail.deliveries.post(Delivery { target: dealer, dealer: from, grant, scale, dice, origin, source });
+    };
+    if offense.heeds_combat && dealer != hit.victim {
+        send(Grant::FOUGHT, 1.0);
+    }
+    if matches!(hit.source, DamageSource::Pulse | DamageSource::Reflection) || dealer == hit.victim {
+        return;
+    }
+    let share_of_applied = |share: f32| snap(lesser(applied * share, MAX_VALUE));
+    for (grant, share) in [(Grant::LIFESTEAL, offense.lifesteal), (Grant::MANA_STEAL, offense.mana_steal)] {
+        if share_of_applied(share) > 0.0 {
+            send(grant, share_of_applied(share));
+        }
+    }
+    let thorns = share_of_applied(victim.sheet.stat(StatId::THORNS));
+    if thorns > 0.0 && scene.tables.damage_types[hit.form.damage_type.index()].reflected {
+        let (source, here) = (DamageSource::Reflection, victim.position());
+        let cause = Cause {
+            dealer: victim.as_dealer(),
+            source,
+            dice: hit.dice,
+            scale: 1.0,
+            origin: here,
+            aim: here,
+            target: None,
+        };
+        victim.out.mail.hits.post(Hit { victim: dealer, amount: thorns, ..scene.hit(Damage::PLAIN, &cause, hit.dice) });
+    }
+    if victim.me.flags[victim.at] & (flag::SEEKS | flag::HAS_TARGET) == flag::SEEKS
+        && scene.bodies.alive[dealer as usize]
+    {
+        victim.set_target(hit.dealer.id, dealer);
+        victim.set(flag::PROVOKED, true);
+    }
+}
+
+#[inline(always)]
+fn report(victim: &mut Actor<'_, '_>, hit: &Hit, entry: &Entry, applied: f32, overkill: f32) {
+    if victim.reports(EventKinds::HITS) {
+        let event = events::Hit {
+            unit: victim.unit_ref(),
+            attacker: victim.other_ref(hit.dealer.id),
+            outcome: entry.outcome,
+            applied: applied + 0.0,
+            absorbed: entry.absorbed,
+            overkill,
+            crit: entry.crit && entry.outcome == HitOutcome::Landed,
+            damage_type: hit.form.damage_type,
+            channel: hit.form.channel,
+            source: hit.source,
+            position: victim.position(),
+        };
+        victim.out.events.hits.push(event);
+    }
+}

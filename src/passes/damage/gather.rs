@@ -1,0 +1,120 @@
+//! Reads each hit's numbers from its dealer's and its victim's sheets, and rolls evasion and crits.
+
+use super::Entry;
+use super::kernel::{Lane, Lanes};
+use crate::lanes::{greater, lesser};
+use crate::limits::{MAX_TYPES, MAX_VALUE};
+use crate::passes::Scene;
+use crate::rules::def::Channel;
+use crate::rules::{DamageTypeId, Definition, Immunity, StatId};
+use crate::state::events::HitOutcome;
+use crate::state::{Applied, DamageSource, Hit, Offense, Sheet};
+
+#[inline(always)]
+pub(super) fn gather(
+    scene: Scene<'_>,
+    hits: &[Hit],
+    order: impl Iterator<Item = usize>,
+    entries: &mut Vec<Entry>,
+    lanes: &mut Lanes,
+) {
+    entries.clear();
+    lanes.set_len(hits.len());
+    for (lane, place) in order.enumerate() {
+        let hit = &hits[place];
+        let (victim, offense) = (scene.sheet(hit.victim), &scene.facts.sheets.get(hit.dealer.sheet).offense);
+        let (evaded, crit) = roll(scene, hit, victim, offense);
+        let mut strike = Strike {
+            scene,
+            hit,
+            victim,
+            offense,
+            scale: hit.scale,
+            crit_factor: if crit { offense.crit_factor } else { 1.0 },
+        };
+        let (damage, mut amount) = (&scene.tables.damages[hit.damage as usize], hit.amount);
+        for bonus in damage.bonuses.iter().filter(|bonus| bonus.against & victim.tags != 0) {
+            (amount, strike.scale) = (amount + bonus.add, lesser(strike.scale * bonus.multiply, MAX_VALUE));
+        }
+
+        let counts = |damage_type| !victim.immunities.has(Immunity::Damage(damage_type));
+        let first_counts = counts(hit.form.damage_type);
+        lanes.set(lane, if first_counts { strike.part(amount, hit.form.damage_type, true) } else { Lane::default() });
+        let start = lanes.len();
+        for (number, part) in (0..).zip(&damage.parts) {
+            if (part.against == 0 || part.against & victim.tags != 0) && counts(part.damage_type) {
+                lanes.set_len(lanes.len() + 1);
+                lanes.set(
+                    lanes.len() - 1,
+                    strike.part(hit.dice.branch(number).amount(part.amount), part.damage_type, false),
+                );
+            }
+        }
+
+        let outcome = match () {
+            _ if hit.cancelled => HitOutcome::Cancelled,
+            _ if victim.invulnerable || !victim.mortal || !first_counts && lanes.len() == start => HitOutcome::Immune,
+            _ if evaded => HitOutcome::Evaded,
+            _ => HitOutcome::Landed,
+        };
+        let shielded = outcome == HitOutcome::Landed && (victim.absorbs || hit.absorbed > 0.0);
+        entries.push(Entry {
+            hit: place as u32,
+            outcome,
+            crit,
+            shielded,
+            absorbed: 0.0,
+            other_parts: start as u32..lanes.len() as u32,
+        });
+    }
+}
+
+/// Whether a hit is evaded, and whether it is critical.
+#[inline(always)]
+fn roll(scene: Scene<'_>, hit: &Hit, victim: &Sheet, offense: &Offense) -> (bool, bool) {
+    let evasion = lesser(victim.stat(StatId::EVADE_CHANCE), scene.tables.tuning.evade_cap);
+    let [to_evade, to_crit] = hit.dice.against(scene.bodies.id[hit.victim as usize]).chances();
+    let can_evade = hit.can_evade & (hit.form.damage_type != DamageTypeId::TRUE);
+    (can_evade & (to_evade < evasion), hit.can_crit & (to_crit < offense.crit_chance))
+}
+
+struct Strike<'a> {
+    scene: Scene<'a>,
+    hit: &'a Hit,
+    victim: &'a Sheet,
+    offense: &'a Offense,
+    scale: f32,
+    crit_factor: f32,
+}
+
+impl Strike<'_> {
+    /// Flat power counts once a hit, so only for the `first` part.
+    #[inline(always)]
+    fn part(&self, amount: f32, damage_type: DamageTypeId, first: bool) -> Lane {
+        let Self { scene: Scene { tables, .. }, hit, victim, offense, .. } = *self;
+        let amount = lesser(greater(amount, 0.0) * self.scale, MAX_VALUE);
+        if damage_type == DamageTypeId::TRUE {
+            return Lane { amount, gain: self.crit_factor, matrix: 1.0, ..Lane::default() };
+        }
+        let power = match hit.form.channel {
+            // It is a share of damage that has been scaled once already.
+            _ if hit.source == DamageSource::Reflection => Applied::NEUTRAL,
+            Channel::Magic => offense.spell_power,
+            Channel::Melee | Channel::Ranged => offense.physical_power,
+        };
+        let rules = &tables.damage_types[damage_type.index()];
+        let armor = rules
+            .armor
+            .filter(|_| !hit.form.ignore_armor)
+            .map(|stat| greater(victim.stat(stat), tables.tuning.armor.floor));
+        Lane {
+            amount,
+            gain: self.crit_factor * power.scale,
+            boost: if first { power.flat * self.scale } else { 0.0 },
+            resistance: victim.stat(rules.resist) + victim.stat(StatId::RESIST_ALL),
+            matrix: tables.matrix[hit.form.attack_type.index() * MAX_TYPES + victim.armor_type.index()],
+            armor: armor.unwrap_or(0.0),
+            penetration: offense.penetration,
+        }
+    }
+}

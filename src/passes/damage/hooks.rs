@@ -1,0 +1,163 @@
+//! Shows each wave of hits to the host, before and after.
+
+use crate::lanes::{lesser, snap};
+use crate::limits::MAX_VALUE;
+use crate::passes::Engine;
+use crate::rules::def::Channel;
+use crate::rules::{AttackTypeId, DamageTypeId, Definition};
+use crate::state::events::{self, EventKinds};
+use crate::state::{DamageSource, Hit, Letter, State, UnitId, column};
+
+/// The host's side of a wave.
+pub(crate) trait Hooks: Send {
+    fn before(&mut self, state: &State, hits: &mut [PendingHit]);
+
+    fn after(&mut self, state: &State, hits: &[events::Hit]);
+}
+
+/// A hit that has not landed yet. A setter that is given a number below 0, NaN, or an id from other
+/// rules returns `false` and changes nothing.
+pub struct PendingHit {
+    hit: Hit,
+    victim: UnitId,
+    /// Its place in the order of application.
+    pub(crate) place: usize,
+    /// How many damage types and attack types the rules have.
+    type_counts: [usize; 2],
+}
+
+impl PendingHit {
+    /// Who takes it.
+    pub fn victim(&self) -> UnitId {
+        self.victim
+    }
+
+    /// Who deals it, if anyone. A shot's owner may have been despawned since.
+    pub fn attacker(&self) -> Option<UnitId> {
+        self.hit.dealer.id.some()
+    }
+
+    /// The roll of its first part after falloff, before crits, power and mitigation.
+    pub fn amount(&self) -> f32 {
+        self.hit.amount * self.hit.scale
+    }
+
+    /// The type of its first part.
+    pub fn damage_type(&self) -> DamageTypeId {
+        self.hit.form.damage_type
+    }
+
+    /// Its row of the matrix.
+    pub fn attack_type(&self) -> AttackTypeId {
+        self.hit.form.attack_type
+    }
+
+    /// Its channel.
+    pub fn channel(&self) -> Channel {
+        self.hit.form.channel
+    }
+
+    /// How it came about.
+    pub fn source(&self) -> DamageSource {
+        self.hit.source
+    }
+
+    /// Whether a hook has cancelled it.
+    pub fn is_cancelled(&self) -> bool {
+        self.hit.cancelled
+    }
+
+    /// Multiplies every part.
+    pub fn scale(&mut self, factor: f32) -> bool {
+        let scaled = self.hit.scale * lesser(factor, MAX_VALUE);
+        Self::set(&mut self.hit.scale, factor, scaled)
+    }
+
+    /// Takes up to this much out of the hit at the absorb stage, ahead of buffs and shields.
+    pub fn absorb(&mut self, amount: f32) -> bool {
+        let absorbed = self.hit.absorbed + amount;
+        Self::set(&mut self.hit.absorbed, amount, absorbed)
+    }
+
+    fn set(field: &mut f32, given: f32, result: f32) -> bool {
+        let valid = given >= 0.0;
+        if valid {
+            *field = snap(lesser(result, MAX_VALUE));
+        }
+        valid
+    }
+
+    /// Changes the type of its first part.
+    pub fn convert(&mut self, damage_type: DamageTypeId) -> bool {
+        let known = damage_type.index() < self.type_counts[0];
+        self.hit.form.damage_type = if known { damage_type } else { self.hit.form.damage_type };
+        known
+    }
+
+    /// Changes its row of the matrix.
+    pub fn set_attack_type(&mut self, attack_type: AttackTypeId) -> bool {
+        let known = attack_type.index() < self.type_counts[1];
+        self.hit.form.attack_type = if known { attack_type } else { self.hit.form.attack_type };
+        known
+    }
+
+    /// Makes it skip the armor stage.
+    pub fn ignore_armor(&mut self) {
+        self.hit.form.ignore_armor = true;
+    }
+
+    /// Drops it. It is still reported, as cancelled.
+    pub fn cancel(&mut self) {
+        self.hit.cancelled = true;
+    }
+}
+
+impl std::fmt::Debug for PendingHit {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("PendingHit");
+        fields.field("victim", &self.victim).field("attacker", &self.attacker()).field("amount", &self.amount());
+        fields.field("source", &self.source()).finish_non_exhaustive()
+    }
+}
+
+#[derive(Default)]
+pub(in crate::passes) struct HookMemory(Vec<PendingHit>);
+
+impl Engine {
+    pub(in crate::passes) fn hooked_wave(&mut self, state: &mut State, hooks: &mut dyn Hooks, letters: usize) {
+        let (tables, pending) = (&state.facts.rules.0, &mut self.hook_memory.0);
+        let type_counts = [tables.names::<DamageTypeId>().len(), tables.names::<AttackTypeId>().len()];
+        let ids = state.units.read::<column::Id>();
+        pending.clear();
+        for inbox in &mut self.inboxes {
+            pending.extend(inbox.hits.all().map(|&hit| PendingHit {
+                hit,
+                victim: ids[hit.victim as usize],
+                place: 0,
+                type_counts,
+            }));
+            inbox.hits.clear();
+        }
+        drop(ids);
+        if pending.is_empty() {
+            return self.wave(state, letters);
+        }
+        pending.sort_unstable_by(|a, b| {
+            a.victim.cmp(&b.victim).then_with(|| a.hit.precedence(&b.hit, &state.facts.sheets))
+        });
+        pending.iter_mut().enumerate().for_each(|(place, pending)| pending.place = place);
+        hooks.before(state, pending);
+        pending.iter().for_each(|pending| self.inboxes[0].hits.post(pending.hit));
+
+        // The after-hooks read the wave's events, whether or not the host wants them published.
+        let (subscribed, start) = (state.facts.subscribed, self.pending.hits.len());
+        state.facts.subscribed |= EventKinds::HITS;
+        self.wave(state, letters);
+        self.collect_events(state);
+        state.facts.subscribed = subscribed;
+        hooks.after(state, &self.pending.hits[start..]);
+        if !subscribed.contains(EventKinds::HITS) {
+            self.pending.hits.truncate(start);
+        }
+    }
+}

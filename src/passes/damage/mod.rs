@@ -1,0 +1,73 @@
+//! The damage pipeline. Every hit goes through it, whatever caused it.
+//!
+//! A chunk's hits are sorted by victim, their numbers gathered into lanes, mitigated eight at a
+//! time, and applied in order. Absorbing depends on the victim's earlier hits but on no later
+//! stage, so it is one ordered walk between two vector sweeps.
+
+mod absorb;
+mod apply;
+mod gather;
+mod hooks;
+mod kernel;
+
+pub(super) use hooks::HookMemory;
+pub(crate) use hooks::Hooks;
+pub use hooks::PendingHit;
+
+use super::Chunk;
+use super::engine::Scratch;
+use crate::state::events::HitOutcome;
+use crate::state::{Hit, Split};
+use kernel::Lanes;
+use std::ops::Range;
+
+/// One hit on its way through the pipeline. Its first part has the lane of the same number.
+struct Entry {
+    /// Its place among the unsorted hits.
+    hit: u32,
+    outcome: HitOutcome,
+    crit: bool,
+    /// Whether anything could absorb it.
+    shielded: bool,
+    absorbed: f32,
+    other_parts: Range<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Batch {
+    hits: Vec<Hit>,
+    entries: Vec<Entry>,
+    lanes: Lanes,
+}
+
+pub(super) fn resolve<'m>(chunk: &mut Chunk<'_, '_>, bins: impl Iterator<Item = &'m [Hit]>, scratch: &mut Scratch) {
+    let (Scratch { batch, sorter, .. }, first, tuning) = (scratch, chunk.me.first, &chunk.scene.tables.tuning);
+    batch.hits.clear();
+    bins.for_each(|bin| batch.hits.extend_from_slice(bin));
+    if batch.hits.is_empty() {
+        return;
+    }
+    let order = sorter.order(&batch.hits, first..first + chunk.me.len(), &chunk.scene.facts.sheets);
+    let Batch { hits, entries, lanes } = batch;
+    gather::gather(chunk.scene, hits, order, entries, lanes);
+
+    lanes.amplify_and_resist(tuning);
+    let has_parts = lanes.len() > entries.len();
+    if has_parts {
+        entries.iter().enumerate().for_each(|(lane, entry)| lanes.sum_unmitigated(lane, &entry.other_parts));
+    }
+    lanes.mitigate(tuning, &tuning.before_absorb);
+    for (lane, entry) in entries.iter_mut().enumerate().filter(|(_, entry)| entry.shielded) {
+        let hit = &hits[entry.hit as usize];
+        absorb::absorb(&mut chunk.actor(hit.victim as usize - first), hit, lane, entry, lanes);
+    }
+    lanes.mitigate(tuning, &tuning.after_absorb);
+    if has_parts {
+        entries.iter().enumerate().for_each(|(lane, entry)| lanes.amount[lane] = lanes.total(lane, &entry.other_parts));
+    }
+    lanes.round(tuning);
+
+    for (entry, &amount) in entries.iter().zip(&lanes.amount) {
+        apply::apply(chunk, &hits[entry.hit as usize], entry, amount);
+    }
+}

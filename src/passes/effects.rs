@@ -1,0 +1,185 @@
+//! Turns effects and weapon strikes into mail for the units that they reach.
+
+use super::{Outbox, Scene};
+use crate::lanes::{greater, lesser, snap};
+use crate::limits::MAX_VALUE;
+use crate::rules::def::{Affects, Anchor};
+use crate::rules::tables::{AreaEffect, Effect, Effects, Roll, UnitFilter};
+use crate::space::{Area, Body, Filter, Shape};
+use crate::state::{DamageSource, Dealer, Delivery, Dice, Hit, NO_ROW, Offense, category};
+use glam::Vec2;
+
+/// Who runs an effect, and on what.
+#[derive(Clone, Copy)]
+pub(crate) struct Cause {
+    pub dealer: Dealer,
+    pub source: DamageSource,
+    pub dice: Dice,
+    /// Falloff and stacks, for every amount.
+    pub scale: f32,
+    /// Where it comes from, and where it is aimed.
+    pub origin: Vec2,
+    pub aim: Vec2,
+    /// The row of the unit that it is aimed at, if it is aimed at one.
+    pub target: Option<u32>,
+}
+
+impl<'a> Scene<'a> {
+    #[inline(always)]
+    pub fn run(&self, effects: Effects, cause: &Cause, out: &mut Outbox) {
+        for (place, &effect) in (0..).zip(self.tables.effects(effects)) {
+            let dice = cause.dice.branch(place);
+            match (effect, cause.target) {
+                (Effect::Grant(grant), Some(target)) => {
+                    let Cause { dealer, source, scale, origin, .. } = *cause;
+                    out.deliver(Delivery { target, dealer, grant, scale, dice, origin, source });
+                }
+                (Effect::Damage(damage), Some(victim)) => {
+                    out.mail.hits.post(Hit { victim, ..self.hit(damage, cause, dice) })
+                }
+                (Effect::Grant(_) | Effect::Damage(_), None) => {}
+                (Effect::Area(area), _) => self.run_area(area, &Cause { dice, ..*cause }, out),
+                (Effect::OnSelf(effects), _) => self.run_on_dealer(effects, &Cause { dice, ..*cause }, out),
+            }
+        }
+    }
+
+    fn run_on_dealer(&self, effects: Effects, cause: &Cause, out: &mut Outbox) {
+        if let Some(row) = self.facts.ids.row(cause.dealer.id) {
+            let here = self.bodies.position(row);
+            self.run(effects, &Cause { origin: cause.aim, aim: here, target: Some(row as u32), ..*cause }, out);
+        }
+    }
+
+    #[inline(never)]
+    pub fn run_area(&self, area: u32, cause: &Cause, out: &mut Outbox) {
+        let area = &self.tables.areas[area as usize];
+        self.each_in(area, &area.targets.unwrap_or(UnitFilter::ANY), cause, |body, origin, scale| {
+            self.run(area.effects, &Cause { scale, origin, aim: body.position, target: Some(body.row), ..*cause }, out);
+        });
+    }
+
+    #[inline(always)]
+    pub fn passes(&self, filter: &UnitFilter, body: &Body) -> bool {
+        !filter.reads_tags() || {
+            let sheet = self.sheet(body.row);
+            filter.passes(sheet.movement.layer(), sheet.tags)
+        }
+    }
+
+    /// Visits each body that an area reaches, with where the effect comes from and how strong it is there.
+    #[inline(always)]
+    fn each_in(
+        &self,
+        effect: &AreaEffect,
+        targets: &UnitFilter,
+        cause: &Cause,
+        mut visit: impl FnMut(&Body, Vec2, f32),
+    ) {
+        let factions =
+            self.facts.relations.reached(self.facts.sheets.get(cause.dealer.sheet).offense.faction, effect.affects);
+        let spares_dealer = matches!(effect.affects, Affects::Others | Affects::OtherAllies);
+        let spared =
+            spares_dealer.then(|| self.facts.ids.row(cause.dealer.id)).flatten().map_or(NO_ROW, |row| row as u32);
+        let round =
+            matches!(effect.shape, Shape::Circle { .. } | Shape::Ring { .. }) && effect.anchor != Anchor::TargetEdge;
+        let direction = if round { Vec2::X } else { (cause.aim - cause.origin).normalize_or(Vec2::X).map(snap) };
+        let origin = match effect.anchor {
+            Anchor::Attacker => cause.origin,
+            Anchor::Target => cause.aim,
+            Anchor::TargetEdge => {
+                cause.aim - direction * cause.target.map_or(0.0, |row| self.bodies.radius[row as usize])
+            }
+        };
+        let filter = Filter(category::sides(factions), category::layers(targets.layers));
+        self.index.query(&Area { shape: effect.shape, origin, direction }, filter, |body, place| {
+            if category::among(body.category, factions) && body.row != spared && self.passes(targets, &body) {
+                let strength = effect.falloff.at(place.outward) * effect.side_falloff.at(place.sideways);
+                let from = if body.position == origin { cause.origin } else { origin };
+                visit(&body, from, snap(lesser(cause.scale * strength, MAX_VALUE)));
+            }
+        });
+    }
+
+    /// A hit that still lacks its victim.
+    #[inline(always)]
+    pub fn hit(&self, damage: u32, cause: &Cause, dice: Dice) -> Hit {
+        let def = &self.tables.damages[damage as usize];
+        let direct = !matches!(cause.source, DamageSource::Pulse | DamageSource::Reflection);
+        let environmental = cause.dealer.id.some().is_none();
+        Hit {
+            victim: NO_ROW,
+            dealer: cause.dealer,
+            damage,
+            amount: dice.amount(def.amount),
+            scale: cause.scale,
+            absorbed: 0.0,
+            dice,
+            origin: cause.origin,
+            form: def.form,
+            source: if environmental { DamageSource::Environment } else { cause.source },
+            can_crit: def.can_crit.unwrap_or(direct),
+            can_evade: direct,
+            runs_on_hit: true,
+            cancelled: false,
+        }
+    }
+
+    #[inline(always)]
+    pub fn splash_of(&self, weapon: u32, offense: &Offense) -> Option<&'a AreaEffect> {
+        offense.splash.or(self.tables.weapons[weapon as usize].splash).map(|area| &self.tables.areas[area as usize])
+    }
+
+    /// Lands one swing of a weapon.
+    #[inline(always)]
+    pub fn strike(&self, weapon: u32, cause: &Cause, out: &mut Outbox) {
+        let offense = &self.facts.sheets.get(cause.dealer.sheet).offense;
+        let (def, splash) = (&self.tables.weapons[weapon as usize], self.splash_of(weapon, offense));
+        for number in 0..def.hits {
+            let mut hit = self.hit(def.damage, cause, Dice(cause.dice.0.wrapping_add(number)));
+            hit.amount = with_bonus(offense, hit.amount);
+            hit.form.damage_type = offense.damage_type.unwrap_or(hit.form.damage_type);
+            hit.form.attack_type = offense.attack_type.unwrap_or(hit.form.attack_type);
+            // A shot that splashes has no hit but the splash, unless that has damage of its own.
+            let direct = cause.source == DamageSource::Melee || splash.is_none_or(|splash| splash.damage.is_some());
+            if let Some(victim) = cause.target.filter(|_| direct) {
+                out.mail.hits.post(Hit { victim, ..hit });
+            }
+            if let Some(splash) = splash {
+                self.splash(splash, &def.targets, hit, direct, cause, out);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn splash(
+        &self,
+        splash: &AreaEffect,
+        weapon_targets: &UnitFilter,
+        hit: Hit,
+        direct: bool,
+        cause: &Cause,
+        out: &mut Outbox,
+    ) {
+        let offense = &self.facts.sheets.get(cause.dealer.sheet).offense;
+        let own = |roll: Roll| Hit {
+            amount: with_bonus(offense, hit.dice.branch(0).amount(roll)),
+            dice: hit.dice.branch(1),
+            ..hit
+        };
+        let hit = splash.damage.map_or(hit, own);
+        self.each_in(splash, splash.targets.as_ref().unwrap_or(weapon_targets), cause, |body, origin, scale| {
+            let aimed_at = cause.target == Some(body.row);
+            let struck = aimed_at && direct;
+            if !struck || splash.damage.is_some() {
+                let source = if aimed_at && !struck { cause.source } else { DamageSource::Splash };
+                out.mail.hits.post(Hit { victim: body.row, scale, origin, source, runs_on_hit: !struck, ..hit });
+            }
+        });
+    }
+}
+
+#[inline(always)]
+fn with_bonus(offense: &Offense, amount: f32) -> f32 {
+    lesser(greater(offense.weapon_bonus.to(amount), 0.0), MAX_VALUE)
+}

@@ -1,0 +1,154 @@
+//! The working memory of the passes. None of it decides a result, so none of it is state.
+
+use super::Outbox;
+use super::crowds::Crowds;
+use super::damage::Batch;
+use super::reorder::Reorder;
+use super::sorting::Sorter;
+use super::targeting::Aims;
+use crate::lanes::{LANES, Marks};
+use crate::space::Index;
+use crate::state::events::Events;
+use crate::state::{Delivery, Mail, Shots, State, Tally};
+use crate::work::{Profile, Stopwatch, timed};
+
+/// Enough chunks for workers to end a pass together, each large enough to stream.
+const CHUNKS_PER_WORKER: usize = 12;
+const CHUNK_ROWS: std::ops::RangeInclusive<usize> = 1024..=4096;
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub marks: Marks,
+    pub aims: Aims,
+    /// Non-zero for each row that overlaps a pinned body.
+    pub leaning: Vec<u32>,
+    pub sorter: Sorter,
+    pub batch: Batch,
+    pub deliveries: Vec<Delivery>,
+}
+
+/// Aligned so that two workers never write to one cache line.
+#[derive(Default)]
+#[repr(align(128))]
+pub(crate) struct Worker {
+    pub(super) stopwatch: Stopwatch,
+    pub(crate) out: Outbox,
+    pub(super) scratch: Scratch,
+}
+
+impl AsMut<Stopwatch> for Worker {
+    fn as_mut(&mut self) -> &mut Stopwatch {
+        &mut self.stopwatch
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Engine {
+    pub workers: Vec<Worker>,
+    /// How many of the workers take part. Commands, and battles too small to share, use one.
+    pub(super) active: usize,
+    /// What each worker sent in the previous wave.
+    pub(super) inboxes: Vec<Mail>,
+    /// For each chunk, whether mail has reached it since the plan was made.
+    pub(super) reached: Vec<bool>,
+    pub index: Index,
+    /// Whether the index holds the bodies as they now stand.
+    pub indexed: bool,
+    pub(super) crowds: Crowds,
+    pub(super) reorder: Reorder,
+    /// A power of two.
+    pub(super) chunk_rows: usize,
+    fixed_chunk_rows: Option<usize>,
+    /// Events since the last step ended.
+    pub(super) pending: Events,
+    pub published: Events,
+    event_order: Vec<u64>,
+    #[cfg(feature = "tracy")]
+    pub(super) plotted: Tally,
+    pub(super) hook_memory: super::damage::HookMemory,
+}
+
+impl Engine {
+    pub fn new(profiled: bool, fixed_chunk_rows: Option<usize>) -> Self {
+        let mut engine = Self { fixed_chunk_rows, ..Self::default() };
+        engine.hire(1, profiled);
+        engine
+    }
+
+    fn hire(&mut self, workers: usize, profiled: bool) {
+        while self.workers.len() < workers {
+            self.workers.push(Worker {
+                stopwatch: Stopwatch { running: profiled, ..Stopwatch::default() },
+                ..Worker::default()
+            });
+            self.inboxes.push(Mail::default());
+        }
+    }
+
+    /// Whether a tick over this many rows gains from more than one thread.
+    pub fn is_worth_sharing(&self, rows: usize) -> bool {
+        rows > self.fixed_chunk_rows.unwrap_or(4 * CHUNK_ROWS.start())
+    }
+
+    /// Chooses the chunks for a tick or a command.
+    pub fn plan(&mut self, state: &mut State, workers: usize) {
+        self.hire(workers, self.workers[0].stopwatch.running);
+        self.active = workers;
+        let rows = state.units.padded_len();
+        let even = (rows / (self.workers.len() * CHUNKS_PER_WORKER)).next_power_of_two();
+        let chosen = if self.workers.len() == 1 {
+            *CHUNK_ROWS.end()
+        } else {
+            even.clamp(*CHUNK_ROWS.start(), *CHUNK_ROWS.end())
+        };
+        self.chunk_rows = self.fixed_chunk_rows.map_or(chosen, |rows| rows.max(LANES));
+        let chunks = rows.div_ceil(self.chunk_rows);
+        self.reached.clear();
+        self.reached.resize(chunks, false);
+        for mail in self.workers.iter_mut().map(|worker| &mut worker.out.mail).chain(&mut self.inboxes) {
+            mail.hits.fit(chunks, self.chunk_rows);
+            mail.deliveries.fit(chunks, self.chunk_rows);
+        }
+        // A battle with no units keeps one page, so that its last shots still land.
+        while state.shots.len() > chunks.max(1) {
+            let surplus = state.shots.pop().unwrap_or_default();
+            let page = state.shots.len() % chunks.max(1);
+            surplus.iter().for_each(|(shot, flight)| state.shots[page].push(shot, flight));
+        }
+        state.shots.resize_with(chunks.max(1), Shots::default);
+    }
+
+    /// Brings the spatial index up to date.
+    pub fn index(&mut self, state: &mut State) {
+        if !std::mem::replace(&mut self.indexed, true) {
+            self.index.build(state.units.borrow().rows().bodies.discs(), &mut self.workers[..self.active.max(1)]);
+        }
+    }
+
+    /// Puts in order what the workers recorded in the pass that just ended.
+    pub fn collect_events(&mut self, state: &State) {
+        if !state.facts.subscribed.is_empty() {
+            let (workers, order) = (&mut self.workers, &mut self.event_order);
+            timed!(workers[0].stopwatch, Events, self.pending.collect(workers, |worker| &mut worker.out.events, order));
+        }
+    }
+
+    pub(super) fn publish_events(&mut self) {
+        std::mem::swap(&mut self.pending, &mut self.published);
+        self.pending.clear();
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.workers.iter().fold(Tally::default(), |sum, worker| sum.plus(&worker.out.tally))
+    }
+
+    pub fn profile(&self) -> Profile {
+        let mut sum = Profile::default();
+        self.workers.iter().for_each(|worker| sum += &worker.stopwatch.profile);
+        sum
+    }
+
+    pub(super) fn reset_profile(&mut self) {
+        self.workers.iter_mut().for_each(|worker| worker.stopwatch.profile = Profile::default());
+    }
+}

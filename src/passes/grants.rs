@@ -1,0 +1,70 @@
+//! Applies the effects that are not damage. They follow the hits of their wave.
+
+use super::engine::Scratch;
+use super::{Actor, Chunk};
+use crate::lanes::lesser;
+use crate::limits::MAX_VALUE;
+use crate::rules::PoolId;
+use crate::rules::tables::{Grant, Level};
+use crate::state::{DamageSource, Delivery, Split};
+
+pub(super) fn deliver<'m>(
+    chunk: &mut Chunk<'_, '_>,
+    bins: impl Iterator<Item = &'m [Delivery]>,
+    scratch: &mut Scratch,
+) {
+    let (Scratch { deliveries, sorter, .. }, first) = (scratch, chunk.me.first);
+    deliveries.clear();
+    deliveries.append(&mut chunk.out.for_victims);
+    bins.for_each(|bin| deliveries.extend_from_slice(bin));
+    let (tables, sheets) = (chunk.scene.tables, &chunk.scene.facts.sheets);
+    for place in sorter.order(deliveries, first..first + chunk.me.len(), sheets) {
+        let delivery = &deliveries[place];
+        chunk.actor(delivery.target as usize - first).receive(&tables.grants[delivery.grant as usize], delivery);
+    }
+}
+
+impl Actor<'_, '_> {
+    #[inline(always)]
+    pub fn receive(&mut self, grant: &Grant, delivery: &Delivery) {
+        let dealer = delivery.dealer.id;
+        match *grant {
+            Grant::Buff { buff, duration, from_aura } => _ = self.apply_buff(buff, duration, from_aura, delivery),
+            Grant::Leech(PoolId::HEALTH) => _ = self.heal(delivery.scale, dealer, false, false),
+            Grant::Leech(pool) => self.restore(pool, Level { value: 1.0, share: 0.0 }, delivery),
+            Grant::Restore { pool, amount } => self.restore(pool, amount, delivery),
+            Grant::Heal { amount, can_crit } => {
+                let (offense, pulse) =
+                    (&self.facts.sheets.get(delivery.dealer.sheet).offense, delivery.source == DamageSource::Pulse);
+                let crit =
+                    can_crit.unwrap_or(!pulse) && delivery.dice.against(self.id()).chances()[0] < offense.crit_chance;
+                let amount = lesser(delivery.dice.amount(amount) * delivery.scale, MAX_VALUE);
+                self.heal(if crit { amount * offense.crit_factor } else { amount }, dealer, crit, pulse);
+            }
+            Grant::Dispel(ref dispel) => _ = self.dispel(dispel),
+            Grant::Revive(health) => _ = self.revive(health),
+            Grant::Fought => self.heed_combat(),
+        }
+    }
+
+    fn restore(&mut self, pool: PoolId, amount: Level, delivery: &Delivery) {
+        if let Some(pool) = self.kind().pool(pool) {
+            let amount = amount.of(*self.cells(pool).max) * f64::from(delivery.scale);
+            if !(amount < 0.0 && pool.id == PoolId::HEALTH && self.sheet.invulnerable) {
+                self.change_pool(pool, amount, delivery.dealer.id);
+            }
+        }
+    }
+
+    /// Gives a corpse health, so that it stands up when the tick settles. Returns whether it was one.
+    /// A unit that died in this very tick is not yet a corpse: health that reaches 0 is final.
+    pub fn revive(&mut self, health: Level) -> bool {
+        let Some(pool) = self.kind().pool(PoolId::HEALTH).filter(|_| self.is_dead() && !self.is_standing()) else {
+            return false;
+        };
+        let max = *self.cells(pool).max;
+        self.start_pool(pool, crate::lanes::greater(health.of(max), 1.0));
+        self.unsettle();
+        true
+    }
+}

@@ -1,0 +1,122 @@
+//! The passes of a tick. [`tick`] lists them in order.
+//!
+//! A pass sweeps a chunk of rows with vectors, and marks the few units that need individual
+//! attention. Workers write only their own chunk's rows and their own outbox.
+
+mod auras;
+mod blocking;
+mod crowds;
+mod damage;
+mod effects;
+mod engine;
+mod grants;
+mod links;
+mod movement;
+#[cfg(feature = "tracy")]
+mod plots;
+mod projectiles;
+mod regeneration;
+mod reorder;
+mod roster;
+mod separation;
+mod settle;
+mod sorting;
+mod steering;
+mod targeting;
+mod tick;
+mod unit;
+mod upgrade;
+mod upkeep;
+mod waves;
+mod weapons;
+
+pub(crate) use damage::Hooks;
+pub use damage::PendingHit;
+pub(crate) use effects::Cause;
+pub(crate) use engine::Engine;
+pub(crate) use roster::{Recruit, despawn, spawn};
+pub(crate) use settle::Settler;
+pub(crate) use unit::Actor;
+
+use crate::rules::tables::Tables;
+use crate::space::Index;
+use crate::state::events::Events;
+use crate::state::{Bodies, Delivery, Facts, Mail, NO_ROW, Selves, Sheet, Tally, UnitId};
+
+/// The battle as every unit sees it during a pass.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub facts: &'a Facts,
+    pub tables: &'a Tables,
+    pub bodies: &'a Bodies<'a>,
+    pub index: &'a Index,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(facts: &'a Facts, bodies: &'a Bodies<'a>, index: &'a Index) -> Self {
+        Self { facts, tables: &facts.rules.0, bodies, index }
+    }
+
+    #[inline(always)]
+    pub fn sheet(&self, row: u32) -> &'a Sheet {
+        self.facts.sheets.get(self.bodies.sheet[row as usize])
+    }
+}
+
+/// One chunk of rows in a worker's hands.
+pub(crate) struct Chunk<'a, 's> {
+    pub scene: Scene<'a>,
+    pub me: &'a mut Selves<'s>,
+    pub out: &'a mut Outbox,
+}
+
+impl<'s> Chunk<'_, 's> {
+    /// The unit at a row of this chunk.
+    #[inline(always)]
+    pub fn actor(&mut self, at: usize) -> Actor<'_, 's> {
+        Actor::new(self.scene.facts, self.scene.bodies, self.me, self.out, at)
+    }
+}
+
+/// All that a worker produces besides changes to its own rows.
+pub(crate) struct Outbox {
+    pub mail: Mail,
+    /// What a hit grants its own victim lands in the same wave, so it skips the mail.
+    pub victim: u32,
+    pub for_victims: Vec<Delivery>,
+    pub events: Events,
+    pub tally: Tally,
+    /// Rows that need a sheet that no unit has had yet.
+    pub sheetless: Vec<u32>,
+    pub corpses: Vec<UnitId>,
+    pub bodies_changed: bool,
+    pub doubt_targets: bool,
+}
+
+impl Default for Outbox {
+    fn default() -> Self {
+        let (mail, for_victims, events, tally, sheetless, corpses) = Default::default();
+        Self {
+            mail,
+            victim: NO_ROW,
+            for_victims,
+            events,
+            tally,
+            sheetless,
+            corpses,
+            bodies_changed: false,
+            doubt_targets: false,
+        }
+    }
+}
+
+impl Outbox {
+    #[inline(always)]
+    pub fn deliver(&mut self, delivery: Delivery) {
+        if delivery.target == self.victim {
+            self.for_victims.push(delivery)
+        } else {
+            self.mail.deliveries.post(delivery)
+        }
+    }
+}

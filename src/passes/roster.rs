@@ -1,0 +1,96 @@
+//! Adds and removes units.
+
+use super::{Engine, Settler};
+use crate::rules::{Definition, FactionId, KindId};
+use crate::state::events::{PresenceChange, Removal};
+use crate::state::{ColumnEdit, Loadout, Order, SheetKey, State, UnitId, flag};
+use glam::Vec2;
+
+/// A unit to spawn, already checked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Recruit {
+    pub kind: KindId,
+    pub faction: FactionId,
+    pub level: Option<u32>,
+    pub position: Vec2,
+    pub facing: Vec2,
+    pub order: Order,
+    pub user_data: u64,
+}
+
+pub(crate) fn spawn(
+    engine: &mut Engine,
+    state: &mut State,
+    recruits: impl ExactSizeIterator<Item = Recruit>,
+    mut spawned: impl FnMut(UnitId),
+) {
+    let first = state.units.len();
+    state.units.set_len(first + recruits.len());
+    let mut columns = state.units.borrow();
+    let (rows, facts, out) = (&mut columns.rows(), &mut state.facts, &mut engine.workers[0].out);
+    for (row, recruit) in (first..).zip(recruits) {
+        let Recruit { kind, faction, level, .. } = recruit;
+        let sheet = facts.sheets.of_recruit(&facts.rules.0, (kind, faction, level), |tables| {
+            let mut loadout = Loadout::new(tables, kind, faction);
+            loadout.level = level.unwrap_or(loadout.level);
+            SheetKey { loadout: loadout.seal(), ..SheetKey::default() }
+        });
+        let (id, ordinal) = (facts.ids.allocate(row), state.spawned[faction.index()]);
+        state.spawned[faction.index()] = ordinal.wrapping_add(1);
+        let (bodies, me) = (&mut rows.bodies, &mut rows.selves);
+        (bodies.id[row], bodies.ordinal[row], bodies.user_data[row], bodies.alive[row]) =
+            (id, ordinal, recruit.user_data, true);
+        ((bodies.x[row], bodies.y[row]), bodies.home[row]) = (recruit.position.into(), recruit.position);
+        (me.facing_x[row], me.facing_y[row]) = recruit.facing.into();
+        me.flags[row] = (ordinal % facts.rules.0.tuning.scan_ticks) << flag::TURN_SHIFT | flag::FRESH;
+
+        let mut settler = Settler { facts, rows, out };
+        settler.actor(row).begin(recruit.order);
+        settler.adopt(row, sheet);
+        settler.actor(row).report_presence(PresenceChange::Spawned);
+        spawned(id);
+    }
+    drop(columns);
+    engine.finish_settling(state);
+}
+
+/// Passes over ids that are already gone.
+pub(crate) fn despawn(engine: &mut Engine, state: &mut State, units: &[UnitId]) {
+    if !state.links.of_child.is_empty() {
+        units.iter().for_each(|&unit| engine.orphan(state, unit));
+    }
+    let mut len = state.units.len();
+    let mut columns = state.units.borrow();
+    let (rows, facts, out) = (&mut columns.rows(), &mut state.facts, &mut engine.workers[0].out);
+    for &id in units {
+        let Some(row) = facts.ids.row(id) else { continue };
+        let mut settler = Settler { facts, rows, out };
+        let mut unit = settler.actor(row);
+        unit.remove_buffs(Removal::CarrierGone, |_, _| true);
+        unit.report_presence(PresenceChange::Despawned);
+        len -= 1;
+        facts.ids.moved(rows.bodies.id[len], row);
+        facts.ids.release(id);
+        rows.edit(&mut FillGap { gap: row, last: len });
+    }
+    drop(columns);
+    state.units.set_len(len);
+    (state.rows_moved, engine.indexed) = (true, false);
+    engine.collect_events(state);
+}
+
+/// Moves the last row into a gap, and leaves a blank one behind.
+struct FillGap {
+    gap: usize,
+    last: usize,
+}
+
+impl ColumnEdit for FillGap {
+    #[inline(always)]
+    fn edit<T: Default>(&mut self, column: &mut [T], width: usize) {
+        for item in 0..width {
+            column.swap(self.gap * width + item, self.last * width + item);
+            column[self.last * width + item] = T::default();
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! Ends a tick: moves everyone, then expires buffs, settles deaths and returns, and resolves the
+//! stats that changed. Between ticks, a unit is therefore always up to date.
+
+use super::engine::Worker;
+use super::{Actor, Engine, Outbox, movement, roster, upkeep};
+use crate::lanes::Marks;
+use crate::rules::tables::{Kind, Pool};
+use crate::rules::{PoolId, Time};
+use crate::state::events::{EventKinds, Notice, Presence, PresenceChange, Removal};
+use crate::state::{Facts, Rows, Sheet, SheetKey, Split, State, category, column, flag};
+use crate::work::{Stopwatch, share, timed, zone};
+
+/// Rows in the hands of someone who may also change what other units see.
+pub(crate) struct Settler<'a, 'r> {
+    pub facts: &'a Facts,
+    pub rows: &'a mut Rows<'r>,
+    pub out: &'a mut Outbox,
+}
+
+impl Engine {
+    pub(super) fn settle(&mut self, state: &mut State) {
+        zone!("Settle");
+        share(
+            &mut self.workers[..self.active],
+            state.units.borrow().rows().chunks(self.chunk_rows),
+            |worker, mut rows| {
+                zone!("Settle chunk");
+                let Worker { stopwatch, out, scratch } = worker;
+                timed!(stopwatch, Movement, movement::advance(&mut rows));
+                Settler { facts: &state.facts, rows: &mut rows, out }.visit_due(stopwatch, &mut scratch.marks);
+            },
+        );
+        self.indexed = false;
+        self.finish_settling(state);
+        self.follow_parents(state);
+        self.clear_corpses(state);
+    }
+
+    /// Settles the units that a command's mail has reached.
+    pub fn settle_command(&mut self, state: &mut State) {
+        let Worker { stopwatch, out, scratch } = &mut self.workers[0];
+        let mut columns = state.units.borrow();
+        for (mut rows, _) in columns.rows().chunks(self.chunk_rows).zip(&self.reached).filter(|(_, reached)| **reached)
+        {
+            Settler { facts: &state.facts, rows: &mut rows, out }.visit_due(stopwatch, &mut scratch.marks);
+        }
+        drop(columns);
+        self.finish_settling(state);
+    }
+
+    /// Resolves the sheets that no unit had before, which cannot be shared out.
+    pub fn finish_settling(&mut self, state: &mut State) {
+        self.collect_events(state);
+        for Worker { stopwatch, out, .. } in self.workers.iter_mut().filter(|worker| !worker.out.sheetless.is_empty()) {
+            let mut columns = state.units.borrow();
+            let (rows, facts) = (&mut columns.rows(), &mut state.facts);
+            timed!(stopwatch, Modifiers, {
+                while let Some(row) = out.sheetless.pop() {
+                    let key = Settler { facts, rows, out }.key(row as usize);
+                    let sheet = facts.sheets.find_or_resolve(&facts.rules.0, key);
+                    Settler { facts, rows, out }.adopt(row as usize, sheet);
+                }
+            });
+        }
+        self.collect_events(state);
+        self.indexed &=
+            !self.workers.iter_mut().fold(false, |any, worker| any | std::mem::take(&mut worker.out.bodies_changed));
+        state.doubt_targets |=
+            self.workers.iter_mut().fold(false, |any, worker| any | std::mem::take(&mut worker.out.doubt_targets));
+        if state.facts.sheets.wants_collecting(state.units.len()) {
+            let (sheets, buffs) = (state.units.read::<column::Sheet>(), state.units.read::<column::ActiveBuffs>());
+            let of_buffs = buffs.iter().flatten().map(|buff| buff.dealer.sheet);
+            let of_shots = state.shots.iter().flat_map(|page| &page.shots).map(|shot| shot.dealer.sheet);
+            state.facts.sheets.collect(sheets.iter().copied().chain(of_buffs).chain(of_shots));
+        }
+    }
+
+    fn clear_corpses(&mut self, state: &mut State) {
+        let mut corpses = std::mem::take(&mut self.workers[0].out.corpses);
+        self.workers.iter_mut().for_each(|worker| corpses.append(&mut worker.out.corpses));
+        if !corpses.is_empty() {
+            // The order of despawns decides the ids of later spawns.
+            corpses.sort_unstable();
+            roster::despawn(self, state, &corpses);
+            corpses.clear();
+        }
+        self.workers[0].out.corpses = corpses;
+    }
+}
+
+impl<'r> Settler<'_, 'r> {
+    #[inline(always)]
+    pub fn actor(&mut self, at: usize) -> Actor<'_, 'r> {
+        Actor::new(self.facts, &self.rows.bodies, &mut self.rows.selves, self.out, at)
+    }
+
+    fn visit_due(&mut self, stopwatch: &mut Stopwatch, marks: &mut Marks) {
+        let due = timed!(stopwatch, Expiry, {
+            let due = upkeep::due(&self.rows.selves, self.facts.now, marks);
+            due.iter().for_each(|&at| self.expire(at as usize));
+            due
+        });
+        timed!(stopwatch, Modifiers, due.iter().for_each(|&at| self.refresh(at as usize)));
+    }
+
+    /// Brings one unit up to date after a command.
+    pub fn settle(&mut self, at: usize) {
+        self.expire(at);
+        self.refresh(at);
+    }
+
+    #[inline(always)]
+    fn expire(&mut self, at: usize) {
+        let mut unit = self.actor(at);
+        let now = unit.now();
+        unit.remove_buffs(Removal::Expired, |buff, _| buff.ends() <= now);
+        match (unit.is_standing(), unit.is_dead()) {
+            (true, false) => {}
+            (true, true) => self.bury(at),
+            (false, false) => self.raise(at, PresenceChange::Revived),
+            (false, true) => self.tend_corpse(at),
+        }
+    }
+
+    #[cold]
+    fn bury(&mut self, at: usize) {
+        self.rows.bodies.alive[at] = false;
+        let mut unit = self.actor(at);
+        unit.me.died_at[at] = unit.facts.now;
+        unit.remove_buffs(Removal::CarrierGone, |_, def| !def.keep_on_death);
+        unit.go_stale();
+    }
+
+    #[cold]
+    fn tend_corpse(&mut self, at: usize) {
+        let mut unit = self.actor(at);
+        let (kind, id) = (unit.kind(), unit.id());
+        if corpse_ends(kind, unit.me.died_at[at]).is_none_or(|tick| tick > unit.facts.now) {
+            return;
+        }
+        let Some(respawn) = kind.respawn else { return self.out.corpses.push(id) };
+        for pool in &kind.pools {
+            let level = respawn.health.filter(|_| pool.id == PoolId::HEALTH).unwrap_or(pool.start);
+            let max = *unit.cells(pool).max;
+            unit.start_pool(pool, level.of(max));
+        }
+        (self.rows.bodies.x[at], self.rows.bodies.y[at]) = self.rows.bodies.home[at].into();
+        self.raise(at, PresenceChange::Respawned);
+    }
+
+    pub(super) fn raise(&mut self, at: usize, change: PresenceChange) {
+        self.rows.bodies.alive[at] = true;
+        self.rows.bodies.calm_at[at].set(0);
+        let mut unit = self.actor(at);
+        (unit.me.reload[at], unit.me.ready[at], unit.me.died_at[at]) = (Time::ZERO, 0, 0);
+        unit.me.other_reloads[at].fill(Time::ZERO);
+        unit.set(flag::LOOK | flag::FRESH, true);
+        unit.go_stale();
+        unit.report_presence(change);
+    }
+
+    pub fn key(&self, at: usize) -> SheetKey {
+        let (sheets, held) = (&self.facts.sheets, &self.facts.sheets.get(self.rows.bodies.sheet[at]).key);
+        let condition = held.condition.with_buffs(&self.rows.selves.buffs[at], &self.facts.rules.0, sheets);
+        SheetKey { loadout: held.loadout.clone(), condition }
+    }
+
+    /// Looks the unit's sheet up again if its buffs have changed, and sets its next visit.
+    #[inline(always)]
+    fn refresh(&mut self, at: usize) {
+        if self.rows.selves.flags[at] & flag::STALE == 0 {
+            return self.reschedule(at);
+        }
+        let (sheets, held) = (&self.facts.sheets, &self.facts.sheets.get(self.rows.bodies.sheet[at]).key);
+        let condition = held.condition.with_buffs(&self.rows.selves.buffs[at], &self.facts.rules.0, sheets);
+        match sheets.find(&held.loadout, &condition) {
+            Some(sheet) => self.adopt(at, sheet),
+            None => self.out.sheetless.push((self.rows.bodies.first + at) as u32),
+        }
+    }
+
+    #[inline(always)]
+    fn reschedule(&mut self, at: usize) {
+        let mut unit = self.actor(at);
+        unit.schedule();
+        unit.set_rates();
+        if !unit.is_standing() {
+            let ends = corpse_ends(unit.kind(), unit.me.died_at[at]);
+            ends.into_iter().for_each(|tick| unit.wake_by(tick.max(unit.facts.now + 1)));
+        }
+    }
+
+    /// Moves a unit to a sheet, and brings all that follows from its sheet and its order up to date.
+    pub fn adopt(&mut self, at: usize, id: u32) {
+        let (facts, bodies) = (self.facts, &mut self.rows.bodies);
+        let old_id = std::mem::replace(&mut bodies.sheet[at], id);
+        let (old, new) = (facts.sheets.get(old_id), facts.sheets.get(id));
+        let newborn = old_id == crate::state::Sheets::NOBODY;
+        let reshaped = old.tags != new.tags || old.radius != new.radius;
+        if newborn || old.kind != new.kind || old.faction != new.faction {
+            (bodies.kind[at], bodies.faction[at], bodies.radius[at]) = (new.kind, new.faction, new.radius);
+        }
+
+        let mut unit = self.actor(at);
+        unit.set(flag::STALE, false);
+        if old_id != id {
+            unit.me.speed[at] = new.speed;
+            fit_pools(&mut unit, (!newborn).then_some(old));
+            if old.weapons != new.weapons || old.faction != new.faction {
+                fit_weapons(&mut unit, old);
+            }
+            if old.auras != new.auras {
+                unit.set(flag::FRESH, true);
+            }
+            if unit.reports(EventKinds::STAT_CHANGES) && !newborn {
+                let unit_ref = unit.unit_ref();
+                unit.out.events.stat_changes.push(Notice { unit: unit_ref });
+            }
+        }
+        unit.derive_flags();
+
+        let pinned = if unit.has(flag::PUSHED) { 0 } else { category::PINNED };
+        let (standing, held) = (unit.is_standing(), &mut self.rows.bodies.category[at]);
+        let revision =
+            (*held & category::REVISION).wrapping_add(if reshaped && !newborn { category::NEXT_REVISION } else { 0 });
+        // Once the count has come full circle, an attacker could take it for unchanged.
+        self.out.doubt_targets |= reshaped && !newborn && revision == 0;
+        let category = if standing { new.category | pinned | revision } else { 0 };
+        self.out.bodies_changed |= std::mem::replace(held, category) != category;
+        self.reschedule(at);
+    }
+}
+
+impl Actor<'_, '_> {
+    pub(super) fn report_presence(&mut self, change: PresenceChange) {
+        if self.reports(EventKinds::PRESENCE) {
+            let event = Presence { unit: self.unit_ref(), change, position: self.position() };
+            self.out.events.presence.push(event);
+        }
+    }
+}
+
+/// The tick on which a corpse respawns or is cleared away.
+fn corpse_ends(kind: &Kind, died_at: u32) -> Option<u32> {
+    kind.respawn.map(|respawn| respawn.ticks).or(kind.corpse_ticks).map(|ticks| died_at + ticks)
+}
+
+/// Gives the unit its sheet's pools. One that it had before keeps its ratio.
+#[inline(always)]
+fn fit_pools(unit: &mut Actor<'_, '_>, old: Option<&Sheet>) {
+    let (kind, old_kind) = (unit.kind(), old.map(|old| &unit.tables.kinds[usize::from(old.kind.0)]));
+    let morphed = old.is_some_and(|old| old.kind != unit.sheet.kind);
+    for lost in
+        old_kind.iter().filter(|_| morphed).flat_map(|old| &old.pools).filter(|pool| kind.pool(pool.id).is_none())
+    {
+        let cells = unit.cells(lost);
+        (*cells.value, *cells.max, *cells.rate) = (0.0, 0.0, 0.0);
+        unit.me.pool_states[unit.at].retain(|state| state.pool != lost.id);
+    }
+    for pool in &kind.pools {
+        let max = unit.sheet.max_of(unit.tables, pool);
+        let old_max = std::mem::replace(unit.cells(pool).max, max);
+        if old_kind.is_none_or(|old| morphed && old.pool(pool.id).is_none()) {
+            unit.start_pool(pool, pool.start.of(max));
+        } else if old_max != max || morphed {
+            keep_ratio(unit, pool, old_max);
+        }
+    }
+}
+
+#[cold]
+fn keep_ratio(unit: &mut Actor<'_, '_>, pool: &Pool, old_max: f32) {
+    let cells = unit.cells(pool);
+    let (value, old, new) = (*cells.value, f64::from(old_max), f64::from(*cells.max));
+    if value > 0.0 {
+        // Both steps round down, so that toggling a maximum never heals.
+        let product = value * new;
+        let product = if libm::fma(value, new, -product) < 0.0 { product.next_down() } else { product };
+        let kept = product / old;
+        let kept = if libm::fma(kept, old, -product) > 0.0 { kept.next_down() } else { kept };
+        *cells.value =
+            kept.clamp(crate::lanes::lesser(crate::lanes::greater(pool.min, crate::lanes::TINY.into()), new), new);
+    }
+    if unit.is_tended() {
+        let value = *unit.cells(pool).value;
+        unit.pass_marks(pool, value, value);
+    }
+}
+
+/// Keeps the fraction of each reload that is done.
+fn fit_weapons(unit: &mut Actor<'_, '_>, old: &Sheet) {
+    let (weapons, next_tick) = (&unit.sheet.weapons, unit.now() + Time::TICK);
+    unit.me.other_reloads[unit.at].resize(weapons.len().saturating_sub(1), Time::ZERO);
+    for (slot, (new, old)) in weapons.iter().zip(&old.weapons).enumerate() {
+        let reload = unit.reload(slot);
+        if *reload > next_tick && new.interval != old.interval {
+            *reload = next_tick + (*reload - next_tick).scaled(new.interval.0 as f64 / old.interval.0 as f64);
+        }
+    }
+    unit.note_reloads();
+    unit.doubt_target();
+}

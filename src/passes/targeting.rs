@@ -1,0 +1,248 @@
+//! Follows each unit's target, and finds new ones.
+
+use super::engine::Scratch;
+use super::{Actor, Chunk, Scene};
+use crate::lanes::{self, Mask, gather, greater, has_any, le, load, rows_from, same, store};
+use crate::rules::StatId;
+use crate::rules::def::Control;
+use crate::space::{Area, Body, Filter, Index, Shape};
+use crate::state::events::Removal;
+use crate::state::{Armament, Duty, Sheet, Split, category, flag};
+use glam::Vec2;
+use std::cmp::Reverse;
+use wide::{f32x8, u32x8};
+
+/// A hunter with nobody in sight looks across the whole field on one in this many of its turns.
+const HUNT_EVERY: u32 = 4;
+
+/// For each row of a chunk, the way from the unit to its target.
+#[derive(Default)]
+pub(super) struct Aims {
+    pub x: Vec<f32>,
+    pub y: Vec<f32>,
+}
+
+/// The one test of range, for chasing and firing alike.
+#[inline(always)]
+pub(super) fn in_reach(x: f32x8, y: f32x8, reach: f32x8) -> Mask {
+    le(x * x + y * y, reach * reach)
+}
+
+/// The lanes whose turn it is to look around.
+#[inline(always)]
+pub(super) fn on_turn(scene: Scene<'_>) -> impl Fn(u32x8) -> Mask + use<> {
+    let turn = u32x8::splat(scene.facts.now % scene.tables.tuning.scan_ticks);
+    move |flags| same(flags >> flag::TURN_SHIFT, turn)
+}
+
+pub(super) fn aim(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch, rows_moved: bool, doubt: bool) {
+    let (scene, len, first) = (chunk.scene, chunk.me.len(), chunk.me.first);
+    if rows_moved || doubt {
+        relink(chunk, doubt);
+    }
+    let Scratch { marks, aims, .. } = scratch;
+    aims.x.resize(len, 0.0);
+    aims.y.resize(len, 0.0);
+    let (bodies, me, on_turn) = (scene.bodies, &*chunk.me, on_turn(scene));
+    let ranked = Mask::splat(scene.index.categories() & (category::RAISED | category::LOWERED) != 0);
+    let (aim_x, aim_y) = (&mut aims.x[..len], &mut aims.y[..len]);
+    let rows = marks.select(len, |at| {
+        let flags = load(me.flags, at);
+        let (has_target, mut changed, mut engaged) =
+            (has_any(flags, flag::HAS_TARGET), Mask::splat(false), Mask::splat(false));
+        if has_target.any() {
+            let targets = has_target.pick(load(me.target_row, at), rows_from(first + at)).to_array();
+            let x = gather::<_, f32x8>(bodies.x, &targets) - load::<_, f32x8>(bodies.x, first + at);
+            let y = gather::<_, f32x8>(bodies.y, &targets) - load::<_, f32x8>(bodies.y, first + at);
+            store(aim_x, at, x);
+            store(aim_y, at, y);
+            changed = has_target & !same(gather(bodies.category, &targets), load(me.target_seen, at));
+            engaged = has_target & in_reach(x, y, load(me.reach, at));
+        }
+        changed | has_any(flags, flag::LOOK) | (has_any(flags, flag::SEEKS) & on_turn(flags) & (!engaged | ranked))
+    });
+    let turn = scene.facts.now % scene.tables.tuning.scan_ticks;
+    for &at in rows {
+        let at = at as usize;
+        let mut unit = chunk.actor(at);
+        let on_turn = unit.me.flags[at] >> flag::TURN_SHIFT == turn;
+        if let Some(target) = review(scene, &mut unit, on_turn) {
+            (aim_x[at], aim_y[at]) = (target.position - unit.position()).into();
+        }
+    }
+}
+
+fn relink(chunk: &mut Chunk<'_, '_>, doubt: bool) {
+    let scene = chunk.scene;
+    for at in 0..chunk.me.len() {
+        let target = chunk.me.target[at];
+        if chunk.me.flags[at] & flag::HAS_TARGET != 0
+            && (doubt || scene.bodies.id.get(chunk.me.target_row[at] as usize) != Some(&target))
+        {
+            let mut unit = chunk.actor(at);
+            unit.set_target(target, scene.facts.ids.row(target).map_or(unit.row(), |row| row as u32));
+        }
+    }
+}
+
+impl Armament {
+    /// Whether its filter lets it hit a body, wherever that stands.
+    #[inline(always)]
+    pub(super) fn accepts(&self, scene: Scene<'_>, body: &Body) -> bool {
+        let by_tags = || {
+            let sheet = scene.sheet(body.row);
+            self.targets.passes(sheet.movement.layer(), sheet.tags)
+        };
+        body.category & category::target_layers(self.targets.layers) != 0 && (!self.targets.reads_tags() || by_tags())
+    }
+}
+
+/// One unit's search among its enemies.
+#[derive(Clone, Copy)]
+pub(super) struct Seeker<'a> {
+    scene: Scene<'a>,
+    from: Vec2,
+    enemies: u64,
+    weapons: &'a [Armament],
+    filter: Filter,
+}
+
+impl<'a> Seeker<'a> {
+    #[inline(always)]
+    pub fn new(scene: Scene<'a>, from: Vec2, sheet: &'a Sheet) -> Self {
+        let enemies = scene.facts.relations.hostile_to(sheet.faction);
+        let filter = Filter(category::sides(enemies), category::target_layers(sheet.weapon_layers));
+        Self { scene, from, enemies, weapons: &sheet.weapons, filter }
+    }
+
+    /// The same search, for one weapon alone.
+    pub fn for_weapon(self, weapon: &'a Armament) -> Self {
+        let filter = Filter(self.filter.0, category::target_layers(weapon.targets.layers));
+        Self { weapons: std::slice::from_ref(weapon), filter, ..self }
+    }
+
+    /// The weapon that it would close to against a body.
+    #[inline(always)]
+    fn weapon_for(&self, body: &Body) -> Option<&'a Armament> {
+        self.weapons
+            .iter()
+            .find(|weapon| weapon.accepts(self.scene, body))
+            .filter(|_| category::among(body.category, self.enemies))
+    }
+
+    #[inline(always)]
+    pub fn can_hit(&self, body: &Body) -> bool {
+        let usable = |weapon: &Armament| {
+            weapon.accepts(self.scene, body) && (weapon.min_range == 0.0 || body.gap(self.from) >= weapon.min_range)
+        };
+        category::among(body.category, self.enemies) && self.weapons.iter().any(usable)
+    }
+
+    fn priority(&self, body: &Body) -> f32 {
+        self.scene.sheet(body.row).stat(StatId::TARGETING_PRIORITY)
+    }
+
+    #[inline(always)]
+    fn nearest(&self, first: f32, limit: f32, unwanted: u32) -> Option<Body> {
+        let accept = |body: &Body| body.category & unwanted == 0 && self.can_hit(body);
+        let id = |body: &Body| self.scene.bodies.id[body.row as usize];
+        self.scene.index.nearest(self.from, first, limit, self.filter, accept, id).map(|(body, _)| body)
+    }
+
+    /// The best of the bodies whose priority is unusual in one direction.
+    fn best_ranked(&self, limit: f32, rank: u32) -> Option<Body> {
+        if self.scene.index.categories() & rank == 0 {
+            return None;
+        }
+        let area = Area { shape: Shape::Circle { radius: limit }, origin: self.from, direction: Vec2::X };
+        let merit =
+            |body: &Body| (self.priority(body), -body.gap(self.from), Reverse(self.scene.bodies.id[body.row as usize]));
+        let mut best: Option<Body> = None;
+        self.scene.index.query(&area, Filter(self.filter.0, rank), |body, _| {
+            if self.can_hit(&body) && best.is_none_or(|best| merit(&body) > merit(&best)) {
+                best = Some(body);
+            }
+        });
+        best
+    }
+
+    /// The highest priority within `limit`, then the nearest, then the lowest id. `guess` is a likely gap.
+    #[inline(always)]
+    pub fn best(&self, guess: Option<f32>, limit: f32) -> Option<Body> {
+        if guess.is_none() && !self.scene.index.may_hold(self.from, limit, self.filter) {
+            return None;
+        }
+        self.best_ranked(limit, category::RAISED)
+            .or_else(|| self.nearest(guess.unwrap_or(0.0), limit, category::LOWERED))
+            .or_else(|| self.best_ranked(limit, category::LOWERED))
+    }
+}
+
+/// Checks a unit's target and, if it is time, looks for a better one. Returns the target that it ends with.
+#[inline(always)]
+fn review(scene: Scene<'_>, unit: &mut Actor<'_, '_>, on_turn: bool) -> Option<Body> {
+    let (at, sheet) = (unit.at, unit.sheet);
+    let seeker = Seeker::new(scene, unit.position(), sheet);
+    let mut urgent = unit.has(flag::LOOK);
+    unit.set(flag::LOOK, false);
+    let mut held = unit.has(flag::HAS_TARGET).then(|| scene.bodies.body(unit.me.target_row[at] as usize));
+    if let Some(body) = held.filter(|body| body.category != unit.me.target_seen[at]) {
+        held =
+            held.filter(|_| scene.bodies.id[body.row as usize] == unit.me.target[at] && engage(&seeker, unit, &body));
+        if held.is_none() {
+            urgent = true;
+            unit.drop_target();
+            if unit.has(flag::TAUNTED) {
+                unit.remove_buffs(Removal::Broken, |_, def| def.control == Some(Control::Taunt));
+            }
+        }
+    }
+    if !(urgent || on_turn) || !unit.has(flag::SEEKS) || unit.has(flag::TAUNTED) {
+        return held;
+    }
+
+    let engaged = held.filter(|body| {
+        let way = body.position - seeker.from;
+        in_reach(way.x.into(), way.y.into(), unit.me.reach[at].into()).any()
+    });
+    let found = seeker.best(held.map(|body| body.gap(seeker.from)), notice_range(unit));
+    let chosen = match (engaged, found) {
+        (Some(engaged), _) => found.filter(|found| seeker.priority(found) > seeker.priority(&engaged)).or(held),
+        (None, None) => held.filter(|_| unit.has(flag::PROVOKED)),
+        (None, found) => found,
+    };
+    match chosen {
+        Some(body) if held.is_some_and(|held| held.row == body.row) => {}
+        Some(body) => {
+            unit.set(flag::PROVOKED, false);
+            unit.set_target(scene.bodies.id[body.row as usize], body.row);
+            engage(&seeker, unit, &body);
+        }
+        None => {
+            unit.drop_target();
+            let interval = scene.tables.tuning.scan_ticks;
+            let beat = || (scene.facts.now / interval).wrapping_add(unit.ordinal() / interval) % HUNT_EVERY == 0;
+            if unit.me.duty[at] == Duty::Hunt && (urgent || held.is_some() || !unit.has(flag::HAS_GOAL) || beat()) {
+                unit.set_goal(seeker.nearest(Index::ANYWHERE, Index::ANYWHERE, 0).map(|prey| prey.position));
+            }
+        }
+    }
+    chosen
+}
+
+/// Notes how near the unit must come to hit a body. False if it cannot hit it at all.
+#[inline(always)]
+fn engage(seeker: &Seeker<'_>, unit: &mut Actor<'_, '_>, body: &Body) -> bool {
+    let Some(weapon) = seeker.weapon_for(body) else { return false };
+    (unit.me.reach[unit.at], unit.me.target_seen[unit.at]) = (weapon.range + body.radius, body.category);
+    true
+}
+
+/// From the unit's centre to the edge of the furthest enemy that it would pick.
+#[inline(always)]
+fn notice_range(unit: &Actor<'_, '_>) -> f32 {
+    let sheet = unit.sheet;
+    let aggro = sheet.radius + sheet.stat(StatId::AGGRO_RANGE);
+    let range = if unit.me.duty[unit.at] == Duty::Idle { aggro } else { greater(aggro, sheet.longest_range) };
+    lanes::lesser(range, if unit.has(flag::CHASES) { Index::ANYWHERE } else { sheet.longest_range })
+}

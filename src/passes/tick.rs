@@ -1,0 +1,60 @@
+//! The order of a tick.
+
+use super::engine::Worker;
+use super::{
+    Chunk, Engine, Hooks, Scene, blocking, projectiles, regeneration, separation, steering, targeting, upkeep, weapons,
+};
+use crate::state::{Rows, Split, State};
+use crate::work::{share, timed, zone};
+
+impl Engine {
+    /// With more than one worker, this must run inside a rayon pool.
+    pub fn tick(&mut self, state: &mut State, workers: usize, hooks: Option<&mut dyn Hooks>) {
+        zone!("Tick");
+        self.reset_profile();
+        (state.facts.now, state.commands) = (state.facts.now + 1, 0);
+        self.plan(state, workers);
+        self.reorder(state);
+        self.index(state);
+        self.decide(state);
+        self.resolve(state, hooks);
+        self.settle(state);
+        self.publish_events();
+        #[cfg(feature = "tracy")]
+        self.plot(state);
+    }
+
+    /// Every unit acts on the battle as it stood when the tick began. What it does to others goes in the mail.
+    fn decide(&mut self, state: &mut State) {
+        zone!("Decide");
+        let mut columns = state.units.borrow();
+        let Rows { bodies, mut selves } = columns.rows();
+        let scene = Scene::new(&state.facts, &bodies, &self.index);
+        let workers = &mut self.workers[..self.active];
+        let pushers = self.crowds.merge(scene, workers);
+        let (rows_moved, doubt) = (std::mem::take(&mut state.rows_moved), std::mem::take(&mut state.doubt_targets));
+        if selves.len() == 0 {
+            let chunk = &mut Chunk { scene, me: &mut selves, out: &mut workers[0].out };
+            projectiles::fly(chunk, &mut state.shots[0], &mut workers[0].scratch.marks, true);
+        }
+
+        share(workers, selves.chunks(self.chunk_rows).zip(&mut state.shots), |worker, (mut me, shots)| {
+            zone!("Decide chunk");
+            let Worker { stopwatch, out, scratch } = worker;
+            let chunk = &mut Chunk { scene, me: &mut me, out };
+            let due = timed!(stopwatch, Pulses, upkeep::pulse(chunk, &mut scratch.marks));
+            timed!(stopwatch, Auras, upkeep::emit_auras(chunk, due));
+            timed!(stopwatch, Regeneration, regeneration::regenerate(chunk.me));
+            timed!(stopwatch, Targeting, targeting::aim(chunk, scratch, rows_moved, doubt));
+            timed!(stopwatch, Separation, separation::push_apart(chunk, &pushers, &mut scratch.leaning));
+            timed!(stopwatch, Steering, {
+                steering::steer(chunk, scratch);
+                blocking::stop_at_pinned(chunk, &pushers, scratch);
+            });
+            timed!(stopwatch, Projectiles, projectiles::fly(chunk, shots, &mut scratch.marks, rows_moved));
+            timed!(stopwatch, Weapons, weapons::fire(chunk, shots, scratch));
+        });
+        drop(columns);
+        self.collect_events(state);
+    }
+}

@@ -1,0 +1,161 @@
+//! Validates authored rules and compiles them to tables.
+
+mod area;
+mod buff;
+pub(crate) mod check;
+mod effect;
+mod pool;
+mod source;
+mod tuning;
+mod unit;
+mod vocabulary;
+mod weapon;
+
+use super::def::{Amount, FactionDef, ItemDef, Level, RulesDef, UpgradeDef};
+use super::tables::{self, Damage, Faction, Grant, Item, Roll, Tables, Upgrade};
+use super::{At, Definition, RulesError, Source, TagId, Tags, Time};
+use check::{AMOUNT, Bounds, CHANCE, Checker, LEVEL, between};
+use std::collections::BTreeMap;
+
+/// The newest file format that this release reads.
+const FORMAT_VERSION: i64 = 1;
+
+/// The priority of each sort of source's `set` modifiers and traits, where it gives none.
+mod priority {
+    pub const INNATE: i32 = 0;
+    pub const UPGRADE: i32 = 50;
+    pub const ITEM: i32 = 100;
+    pub const BUFF: i32 = 200;
+}
+
+struct Compiler<'a> {
+    def: &'a RulesDef,
+    tables: Tables,
+    check: Checker,
+    /// The values that each stat's base may take.
+    stat_bounds: Vec<Bounds>,
+    buff_groups: BTreeMap<&'a str, u16>,
+    effect_depth: usize,
+}
+
+pub(super) fn compile(def: &RulesDef) -> Result<Tables, RulesError> {
+    let (root, mut check) = (At::Root, Checker::default());
+    if let Some(version) = def.version.filter(|&version| version != FORMAT_VERSION) {
+        check.refuse(root.key("version"), format!("this release reads format {FORMAT_VERSION}, not {version}"));
+    }
+    let tuning = tuning::compile(&mut check, root.key("tuning"), &def.tuning);
+    let tables = Tables { tuning, damages: vec![Damage::plain()], grants: Grant::BUILT_IN.into(), ..Tables::default() };
+    let (stat_bounds, buff_groups) = Default::default();
+    let mut compiler = Compiler { def, tables, check, stat_bounds, buff_groups, effect_depth: 0 };
+
+    // Ids are only sound while every list is within its limit.
+    if !compiler.vocabulary() {
+        return compiler.check.finish(compiler.tables);
+    }
+    compiler.tables.factions = compiler.each("factions", &def.factions, Compiler::faction);
+    compiler.tables.buffs = compiler.each("buffs", &def.buffs, Compiler::buff);
+    compiler.tables.buffs_grant_immunity = compiler.tables.buffs.iter().any(|buff| !buff.source.immunities.is_empty());
+    compiler.tables.items = compiler.each("items", &def.items, Compiler::item);
+    compiler.tables.upgrades = compiler.each("upgrades", &def.upgrades, Compiler::upgrade);
+    compiler.tables.named_effects =
+        compiler.each("effects", &def.effects, |compiler, at, def| compiler.effects(at.key("effects"), &def.effects));
+    compiler.kinds();
+    compiler.check.finish(compiler.tables)
+}
+
+impl<'a> Compiler<'a> {
+    fn each<Def, T>(
+        &mut self,
+        key: &str,
+        defs: &'a BTreeMap<String, Def>,
+        compile: impl Fn(&mut Self, At<'_>, &'a Def) -> T,
+    ) -> Vec<T> {
+        defs.iter().map(|(name, def)| compile(self, At::Root.key(key).key(name), def)).collect()
+    }
+
+    fn list<Def, T>(
+        &mut self,
+        at: At<'_>,
+        defs: &[Def],
+        mut compile: impl FnMut(&mut Self, At<'_>, &Def) -> T,
+    ) -> Vec<T> {
+        self.check.at_most(at, defs.len(), crate::limits::MAX_DEFINITIONS);
+        defs.iter().enumerate().map(|(index, def)| compile(self, at.index(index), def)).collect()
+    }
+
+    /// The id of a name, or after a problem the first of its sort.
+    fn id<Id: Definition + Default>(&mut self, at: At<'_>, name: &str) -> Id {
+        self.check.name(at, &self.tables, name).unwrap_or_default()
+    }
+
+    fn id_or<Id: Definition + Default>(&mut self, at: At<'_>, name: &Option<String>, default: Id) -> Id {
+        name.as_ref().map_or(default, |name| self.id(at, name))
+    }
+
+    fn required_id<Id: Definition>(&mut self, at: At<'_>, name: &Option<String>) -> Option<Id> {
+        let name = self.check.required(at, name.as_ref())?;
+        self.check.name(at, &self.tables, name)
+    }
+
+    fn ids<Id: Definition>(&mut self, at: At<'_>, names: &[String]) -> Vec<Id> {
+        let ids = self.list(at, names, |compiler, at, name| compiler.check.name(at, &compiler.tables, name));
+        ids.into_iter().flatten().collect()
+    }
+
+    fn tags(&mut self, at: At<'_>, names: &[String]) -> Tags {
+        self.ids::<TagId>(at, names).into_iter().fold(0, |tags, tag| tags | 1 << tag.0)
+    }
+
+    fn time(&mut self, at: At<'_>, seconds: f64, bounds: Bounds) -> Time {
+        Time::from_seconds(self.check.number(at, seconds, bounds), self.tables.tuning.tick_rate)
+    }
+
+    fn roll(&mut self, at: At<'_>, amount: Option<Amount>) -> Roll {
+        let Amount { least, most } = self.check.required(at, amount).unwrap_or_default();
+        if least > most {
+            self.check.refuse(at, format!("the range runs backwards, from {least} to {most}"));
+        }
+        let fixed = least.to_bits() == most.to_bits();
+        let least = self.check.real(at, least, AMOUNT);
+        let most = if fixed { least } else { self.check.real(at, most, AMOUNT) };
+        Roll { least, most, whole: least.fract() == 0.0 && most.fract() == 0.0 }
+    }
+
+    fn level(&mut self, at: At<'_>, level: Level) -> tables::Level {
+        match level {
+            Level::Value(value) => tables::Level { value: self.check.number(at, value, AMOUNT), share: 0.0 },
+            Level::Share(share) => tables::Level { value: 0.0, share: self.check.number(at, share, CHANCE) },
+        }
+    }
+
+    fn faction(&mut self, at: At<'_>, def: &FactionDef) -> Faction {
+        let table = at.key("upgrades");
+        let upgrades = def.upgrades.iter().map(|(name, &level)| {
+            let at = table.key(name);
+            (self.id(at, name), self.check.whole(at, level, between(0.0, 1e6)))
+        });
+        let upgrades = upgrades.filter(|&(_, level)| level > 0).collect();
+        Faction { neutral: def.neutral, upgrades, allies: self.ids(at.key("allies"), &def.allies) }
+    }
+
+    fn item(&mut self, at: At<'_>, def: &ItemDef) -> Item {
+        Item {
+            source: self.source(at, &def.source(), priority::ITEM, Source::default()),
+            slots: self.ids(at.key("slots"), &def.slots),
+            required_level: self.check.whole(at.key("required_level"), def.required_level.unwrap_or(1.0), LEVEL),
+            weapons: self.weapons(at.key("weapons"), &def.weapons),
+            keeps_own_weapons: def.keeps_own_weapons,
+        }
+    }
+
+    fn upgrade(&mut self, at: At<'_>, def: &UpgradeDef) -> Upgrade {
+        let source = self.source(at, &def.source(), priority::UPGRADE, Source::default());
+        Upgrade { source, targets: self.filter(at.key("targets"), &def.targets) }
+    }
+}
+
+/// Adds an entry to a table, and returns its place.
+fn add<T>(table: &mut Vec<T>, entry: T) -> u32 {
+    table.push(entry);
+    table.len() as u32 - 1
+}

@@ -1,0 +1,197 @@
+//! The small typed numbers that names become when rules load.
+
+use super::tables::{Names, Tables};
+
+/// An id of something that a rule set defines.
+pub trait Definition: Copy + sealed::Listed {
+    /// The id's place among the rule set's definitions of its sort, from 0: built-in ones, then the rest by name.
+    fn index(self) -> usize;
+}
+
+pub(crate) mod sealed {
+    pub trait Listed {
+        const SORT: &str;
+        const LIST: usize;
+        fn at(index: usize) -> Self;
+    }
+}
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident($number:ty) $sort:literal $lookup:ident,)*) => {
+        enum List {
+            $($name,)*
+        }
+
+        /// How many sorts of id there are.
+        pub(crate) const LISTS: usize = [$(List::$name),*].len();
+
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+            pub struct $name(pub(crate) $number);
+
+            impl sealed::Listed for $name {
+                const SORT: &str = $sort;
+                const LIST: usize = List::$name as usize;
+
+                fn at(index: usize) -> Self {
+                    Self(index as $number)
+                }
+            }
+
+            impl Definition for $name {
+                #[inline(always)]
+                fn index(self) -> usize {
+                    self.0 as usize
+                }
+            }
+
+            impl super::Rules {
+                #[doc = concat!("The ", $sort, " of this name.")]
+                pub fn $lookup(&self, name: &str) -> Result<$name, super::RulesError> {
+                    self.0.find(name).map_err(Into::into)
+                }
+            }
+        )*
+    };
+}
+
+ids! {
+    /// A kind of unit.
+    KindId(u16) "unit" unit,
+    /// A faction.
+    FactionId(u8) "faction" faction,
+    /// A buff.
+    BuffId(u16) "buff" buff,
+    /// An item.
+    ItemId(u16) "item" item,
+    /// An upgrade.
+    UpgradeId(u16) "upgrade" upgrade,
+    /// A named effect.
+    EffectId(u16) "effect" effect,
+    /// A stat or an attribute.
+    StatId(u16) "stat" stat,
+    /// A pool.
+    PoolId(u8) "pool" pool,
+    /// A tag.
+    TagId(u8) "tag" tag,
+    /// A damage type.
+    DamageTypeId(u8) "damage type" damage_type,
+    /// An attack type.
+    AttackTypeId(u8) "attack type" attack_type,
+    /// An armor type.
+    ArmorTypeId(u8) "armor type" armor_type,
+    /// An equipment slot.
+    SlotId(u8) "slot" slot,
+}
+
+/// Declares the ids that every rule set has, as constants, and lists their names in the same order.
+macro_rules! built_in {
+    ($id:ident { $($constant:ident $name:literal,)* }) => {
+        const _: () = {
+            #[expect(non_camel_case_types)]
+            #[allow(clippy::upper_case_acronyms)]
+            enum Order {
+                $($constant,)*
+                _end,
+            }
+
+            impl $id {
+                $(
+                    #[doc = concat!("The built-in `", $name, "`.")]
+                    pub const $constant: Self = Self(Order::$constant as _);
+                )*
+
+                pub(crate) const BUILT_IN: &[&str] = &[$($name),*];
+            }
+        };
+    };
+}
+
+built_in!(StatId {
+    ARMOR "armor",
+    SHIELD_ARMOR "shield_armor",
+    EVADE_CHANCE "evade_chance",
+    RESIST_ALL "resist_all",
+    THORNS "thorns",
+    ARMOR_PENETRATION "armor_penetration",
+    CRIT_CHANCE "crit_chance",
+    CRIT_MULTIPLIER "crit_multiplier",
+    LIFESTEAL "lifesteal",
+    MANA_STEAL "mana_steal",
+    DAMAGE_BONUS "damage_bonus",
+    PHYSICAL_POWER "physical_power",
+    SPELL_POWER "spell_power",
+    ATTACK_SPEED "attack_speed",
+    ATTACK_RANGE_BONUS "attack_range_bonus",
+    PROJECTILE_SPEED "projectile_speed",
+    COOLDOWN_REDUCTION "cooldown_reduction",
+    MOVE_SPEED "move_speed",
+    AGGRO_RANGE "aggro_range",
+    VISION_RADIUS "vision_radius",
+    GATHERING_SPEED "gathering_speed",
+    XP_GAIN_MULTIPLIER "xp_gain_multiplier",
+    TARGETING_PRIORITY "targeting_priority",
+    THREAT_MULTIPLIER "threat_multiplier",
+});
+
+built_in!(PoolId {
+    HEALTH "health",
+    MANA "mana",
+    STAMINA "stamina",
+    RAGE "rage",
+    FOCUS "focus",
+    ENERGY "energy",
+    COMBO_POINTS "combo_points",
+    CHARGES "charges",
+    HUNGER "hunger",
+    THIRST "thirst",
+    SHIELD "shield",
+});
+
+built_in!(DamageTypeId {
+    PHYSICAL "physical",
+    FIRE "fire",
+    COLD "cold",
+    POISON "poison",
+    LIGHTNING "lightning",
+    HOLY "holy",
+    SHADOW "shadow",
+    ARCANE "arcane",
+    NATURE "nature",
+    TRUE "true",
+});
+
+built_in!(AttackTypeId { NORMAL "normal", });
+
+built_in!(ArmorTypeId {
+    UNARMORED "unarmored",
+    LIGHT "light",
+    MEDIUM "medium",
+    HEAVY "heavy",
+});
+
+built_in!(SlotId {
+    MAIN_HAND "main_hand",
+    OFF_HAND "off_hand",
+});
+
+impl Tables {
+    pub(crate) fn names<Id: Definition>(&self) -> &Names {
+        &self.names[Id::LIST]
+    }
+
+    pub(crate) fn names_mut<Id: Definition>(&mut self) -> &mut Names {
+        &mut self.names[Id::LIST]
+    }
+
+    /// Every id of one sort.
+    pub(crate) fn ids<Id: Definition>(&self) -> impl ExactSizeIterator<Item = Id> + Clone + use<Id> {
+        (0..self.names::<Id>().len()).map(Id::at)
+    }
+
+    pub(crate) fn find<Id: Definition>(&self, name: &str) -> Result<Id, super::Problem> {
+        let names = self.names::<Id>();
+        names.find(name).map(Id::at).ok_or_else(|| super::Problem::unknown(Id::SORT, name, names.all()))
+    }
+}

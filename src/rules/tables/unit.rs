@@ -1,0 +1,168 @@
+//! Compiled unit kinds, and what they carry.
+
+use super::{Effects, UnitFilter};
+use crate::rules::def::{Control, LinkMode, Movement, RegenMode, ResetTo, Stacking};
+use crate::rules::{ArmorTypeId, BuffId, ItemId, PoolId, SlotId, Source, StatId, Time};
+
+#[derive(Clone)]
+pub(crate) struct Kind {
+    pub radius: f32,
+    pub mass: f32,
+    pub movement: Movement,
+    pub armor_type: ArmorTypeId,
+    /// The base of each stat, padded to whole vectors.
+    pub stats: Vec<f32>,
+    pub level: u32,
+    /// Counts once for each level past the first.
+    pub growth: Source,
+    pub innate: Source,
+    /// In id order.
+    pub pools: Vec<Pool>,
+    pub weapons: Vec<u32>,
+    pub equipment: Vec<ItemId>,
+    pub stat_links: Vec<(StatId, LinkMode)>,
+    pub pool_links: Vec<(PoolId, LinkMode)>,
+    pub respawn: Option<Respawn>,
+    pub corpse_ticks: Option<u32>,
+}
+
+impl Kind {
+    #[inline]
+    pub fn pool(&self, id: PoolId) -> Option<&Pool> {
+        self.pools.iter().find(|pool| pool.id == id)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Respawn {
+    pub ticks: u32,
+    pub health: Option<Level>,
+}
+
+/// A point on a pool's scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Level {
+    pub value: f64,
+    pub share: f64,
+}
+
+impl Level {
+    pub const FULL: Self = Self { value: 0.0, share: 1.0 };
+
+    #[inline]
+    pub fn of(self, max: f32) -> f64 {
+        self.value + self.share * f64::from(max)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Pool {
+    pub id: PoolId,
+    /// Its place among a unit's extra pools. Health has columns of its own.
+    pub extra: Option<usize>,
+    pub min: f64,
+    pub start: Level,
+    pub regen_mode: RegenMode,
+    pub regen_wait: u32,
+    /// A tick.
+    pub degen: f32,
+    pub degenerating: Option<bool>,
+    pub degen_wait: u32,
+    pub immune_ticks: u32,
+    /// Ten to the power of its decimals.
+    pub precision: Option<f64>,
+    pub disable_when_empty: bool,
+    pub reset_to: ResetTo,
+    pub below: Option<Level>,
+    pub above: Option<Level>,
+    pub absorbs: bool,
+    pub while_empty: Option<Pulse>,
+}
+
+impl Pool {
+    /// A value in the pool's whole steps. The margin forgives the rounding in a sum of many small rates.
+    pub fn shown(&self, value: f64) -> f64 {
+        self.precision.map_or(value, |precision| (value * precision + 1e-5).floor() / precision)
+    }
+
+    /// Whether its rate can change with the time since it was last changed.
+    pub fn is_timed(&self) -> bool {
+        self.regen_wait > 0 || self.degen_wait > 0 || self.immune_ticks > 0
+    }
+
+    pub fn follows_combat(&self) -> bool {
+        matches!(self.regen_mode, RegenMode::InCombat | RegenMode::OutOfCombat | RegenMode::OnAction)
+    }
+
+    /// Whether it needs more than the regeneration pass gives.
+    pub fn needs_tending(&self) -> bool {
+        let watched =
+            self.disable_when_empty || self.below.is_some() || self.above.is_some() || self.while_empty.is_some();
+        watched || self.is_timed() || self.follows_combat() || self.degen > 0.0
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Pulse {
+    pub every: Time,
+    pub effects: Effects,
+}
+
+pub(crate) struct Weapon {
+    pub damage: u32,
+    pub hits: u32,
+    pub interval: Time,
+    pub range: f32,
+    pub min_range: f32,
+    pub targets: UnitFilter,
+    pub projectile: Option<u32>,
+    pub splash: Option<u32>,
+}
+
+pub(crate) struct Projectile {
+    /// A second.
+    pub speed: f32,
+    pub homing: bool,
+}
+
+pub(crate) struct Aura {
+    pub every: Time,
+    pub area: u32,
+}
+
+pub(crate) struct Buff {
+    pub source: Source,
+    pub duration: Time,
+    pub stacking: Stacking,
+    pub max_stacks: u16,
+    pub max_duration: Time,
+    pub harmful: bool,
+    pub dispellable: bool,
+    pub group: Option<u16>,
+    pub pulse: Option<Pulse>,
+    /// For each stack; 0 absorbs nothing.
+    pub absorb: f32,
+    pub absorbed_types: u64,
+    pub control: Option<Control>,
+    /// How far a knockback throws in a tick.
+    pub throw: f32,
+    pub removes: Vec<BuffId>,
+    /// One bit for each [`RemoveOn`](crate::def::RemoveOn).
+    pub remove_on: u8,
+    pub keep_on_death: bool,
+    /// Whether carrying it makes any difference to a unit's sheet.
+    pub alters_sheet: bool,
+}
+
+pub(crate) struct Item {
+    pub source: Source,
+    pub slots: Vec<SlotId>,
+    pub required_level: u32,
+    pub weapons: Vec<u32>,
+    pub keeps_own_weapons: bool,
+}
+
+pub(crate) struct Upgrade {
+    pub source: Source,
+    pub targets: UnitFilter,
+}

@@ -1,0 +1,165 @@
+//! A scenario being fought, and how it ends.
+
+use crate::battle::{Battle, Selection};
+use crate::rules::{Definition, FactionId, PoolId};
+use crate::state::{Relation, Tally, UnitId};
+use hashbrown::HashMap;
+
+const STALEMATE_SECONDS: u32 = 60;
+/// Jostling in a crowd is not closing in.
+const LEAST_APPROACH: f32 = 0.1;
+
+/// How a scenario ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// No enemies remain. Of several factions left at peace, this is the one with the most units.
+    Victory(FactionId),
+    /// Nobody remains.
+    Draw,
+    /// For a minute nobody was hurt or closed on an enemy.
+    Stalemate,
+    /// The scenario's `time_limit` ran out.
+    TimeUp,
+}
+
+/// What a faction has left.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The faction.
+    pub faction: FactionId,
+    /// Its living units.
+    pub alive: usize,
+    /// The sum of their health.
+    pub health: f64,
+}
+
+/// A scenario's battle, with what it takes to tell when that is over.
+#[derive(Debug)]
+pub struct Run {
+    battle: Battle,
+    last_tick: u32,
+    /// The tally when the sides were last counted, and the outcome by that count.
+    counted: Option<((u64, usize), Option<Outcome>)>,
+    last_hurt: (Tally, u32),
+    /// When a lull was first measured, and each unit's distance to its nearest enemy then.
+    lull: Option<(u32, HashMap<UnitId, f32>)>,
+}
+
+impl Run {
+    pub(super) fn new(battle: Battle, time_limit: f64) -> Self {
+        let last_tick = crate::rules::Time::from_seconds(time_limit, battle.rules().tick_rate()).next_tick();
+        Self { battle, last_tick, counted: None, last_hurt: (Tally::default(), 0), lull: None }
+    }
+
+    /// The battle.
+    pub fn battle(&self) -> &Battle {
+        &self.battle
+    }
+
+    /// The battle, for commands and queries.
+    pub fn battle_mut(&mut self) -> &mut Battle {
+        &mut self.battle
+    }
+
+    /// Gives up the battle.
+    pub fn into_battle(self) -> Battle {
+        self.battle
+    }
+
+    /// Runs one tick, whether or not the scenario is over.
+    pub fn step(&mut self) {
+        self.battle.step();
+    }
+
+    /// Steps until the scenario is over.
+    pub fn finish(&mut self) -> Outcome {
+        loop {
+            match self.outcome() {
+                Some(outcome) => return outcome,
+                None => self.step(),
+            }
+        }
+    }
+
+    /// How the scenario has ended, if it has. Ask after every step, since this is what watches for a stalemate.
+    pub fn outcome(&mut self) -> Option<Outcome> {
+        let census = (self.battle.tally().deaths, self.battle.unit_count());
+        let decided = match self.counted {
+            Some((counted, None)) if counted == census => None,
+            _ => self.decided(),
+        };
+        self.counted = Some((census, decided));
+        // A last shot in the air may yet make it a draw.
+        let decided = decided.filter(|_| self.battle.projectiles().next().is_none());
+        decided
+            .or_else(|| self.is_stalemate().then_some(Outcome::Stalemate))
+            .or((self.battle.tick() >= self.last_tick).then_some(Outcome::TimeUp))
+    }
+
+    /// Each faction's living units and health.
+    pub fn standings(&self) -> Vec<Standing> {
+        let mut standings: Vec<_> =
+            self.battle.rules().all().map(|faction| Standing { faction, ..Standing::default() }).collect();
+        let columns = self.battle.columns();
+        for row in (0..columns.ids().len()).filter(|&row| columns.alive()[row]) {
+            let standing = &mut standings[columns.factions()[row].index()];
+            (standing.alive, standing.health) = (standing.alive + 1, standing.health + columns.health()[row]);
+        }
+        standings
+    }
+
+    fn decided(&self) -> Option<Outcome> {
+        let (tables, columns) = (&self.battle.rules().0, self.battle.columns());
+        let (mut counts, mut present) = ([0usize; crate::limits::MAX_FACTIONS], Vec::new());
+        for ((kind, &faction), &alive) in columns.kinds().iter().zip(columns.factions()).zip(columns.alive()) {
+            let kind = &tables.kinds[kind.index()];
+            if !(alive || kind.respawn.is_some()) || kind.pool(PoolId::HEALTH).is_none() {
+                continue;
+            }
+            counts[faction.index()] += 1;
+            if counts[faction.index()] == 1 {
+                if present.iter().any(|&other| self.battle.relation(faction, other) == Some(Relation::Hostile)) {
+                    return None;
+                }
+                present.push(faction);
+            }
+        }
+        let contenders = present.into_iter().filter(|faction| !tables.factions[faction.index()].neutral);
+        let strongest = contenders.min_by_key(|&faction| (std::cmp::Reverse(counts[faction.index()]), faction));
+        Some(strongest.map_or(Outcome::Draw, Outcome::Victory))
+    }
+
+    fn is_stalemate(&mut self) -> bool {
+        let (tally, now, second) = (self.battle.tally(), self.battle.tick(), self.battle.rules().tick_rate());
+        if tally.since(&self.last_hurt.0).damage() > 0.0 {
+            (self.last_hurt, self.lull) = ((tally, now), None);
+        }
+        // Most lulls end within seconds, and measuring costs a search for every unit.
+        let (began, measured) = (self.lull.as_ref().map_or(self.last_hurt.1, |lull| lull.0), self.lull.is_some());
+        if now < began + if measured { STALEMATE_SECONDS } else { 10 } * second {
+            return false;
+        }
+        let distances = self.distances();
+        let closed = |before: &HashMap<UnitId, f32>| {
+            distances.iter().any(|(id, now)| before.get(id).is_none_or(|then| now + LEAST_APPROACH < *then))
+        };
+        let stalemate = self.lull.as_ref().is_some_and(|(_, before)| !closed(before));
+        if !stalemate {
+            self.lull = Some((if measured { now } else { began }, distances));
+        }
+        stalemate
+    }
+
+    fn distances(&mut self) -> HashMap<UnitId, f32> {
+        let living = self.battle.units().filter(|unit| unit.is_alive());
+        let living: Vec<_> =
+            living.map(|unit| (unit.id(), unit.position(), Selection::hostile_to(unit.faction()))).collect();
+        let space = self.battle.space();
+        living
+            .into_iter()
+            .filter_map(|(id, at, enemies)| Some((id, space.nearest(at, f32::INFINITY, enemies).ok()??.1)))
+            .collect()
+    }
+}

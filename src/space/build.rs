@@ -1,0 +1,250 @@
+//! Fills a grid by a counting sort, in bands of strips that workers own outright.
+
+use super::grid::Grid;
+use super::layout::{Layout, PATCH_COLUMNS, PATCH_STRIPS};
+use super::{Body, DiscList, Discs};
+use crate::lanes::{self, LANES, Marks, Mask, greater, has_any, lesser, load, lt, store, vectors};
+use crate::work::{Stopwatch, share, timed};
+use glam::Vec2;
+use std::ops::Range;
+use wide::{f32x8, u32x8};
+
+const CHUNK_ROWS: usize = 4096;
+const MOST_BANDS: usize = 16;
+/// Fewer bodies than this are not worth a band of their own.
+const LEAST_BAND: usize = 2048;
+/// Past every cell, and below 2^31 for vector comparisons.
+const NO_CELL: u32 = i32::MAX as u32;
+
+/// What one chunk of rows holds.
+#[derive(Clone, Copy, Default)]
+struct Census {
+    /// Bodies in the cells before each band's end.
+    before_end: [u32; MOST_BANDS],
+    largest_radius: f32,
+    oversized: bool,
+}
+
+impl Census {
+    fn in_band(&self, band: usize) -> usize {
+        (self.before_end[band] - band.checked_sub(1).map_or(0, |previous| self.before_end[previous])) as usize
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Builder {
+    cell_of_row: Vec<u32>,
+    census: Vec<Census>,
+    marks: Marks,
+}
+
+/// The parts of a grid that one band writes.
+#[derive(Default)]
+struct Band<'a> {
+    number: usize,
+    first_cell: usize,
+    first_body: usize,
+    /// Where each of the band's cells ends.
+    ends: &'a mut [u32],
+    x: &'a mut [f32],
+    y: &'a mut [f32],
+    radius: &'a mut [f32],
+    category: &'a mut [u32],
+    row: &'a mut [u32],
+    patches: &'a mut [u32],
+    fullest_cell: u32,
+}
+
+impl Builder {
+    /// Fills `grid` with the discs that its layout admits.
+    pub fn build<W: AsMut<Stopwatch> + Send>(&mut self, grid: &mut Grid, discs: Discs<'_>, workers: &mut [W]) {
+        let layout = grid.layout;
+        let mut band_ends = [0; MOST_BANDS];
+        let band_ends = &mut band_ends[..lesser(workers.len(), discs.x.len() / LEAST_BAND).clamp(1, MOST_BANDS)];
+        balance(grid, band_ends);
+
+        self.cell_of_row.resize(discs.x.len(), NO_CELL);
+        self.census.resize(discs.x.len().div_ceil(CHUNK_ROWS), Census::default());
+        let chunks = self.cell_of_row.chunks_mut(CHUNK_ROWS).zip(&mut self.census).enumerate();
+        share(workers, chunks, |worker, (chunk, (cells, census))| {
+            *census = timed!(worker.as_mut(), Grid, assign_cells(&layout, discs, chunk * CHUNK_ROWS, cells, band_ends));
+        });
+
+        let population = |band| self.census.iter().map(|census| census.in_band(band)).sum::<usize>();
+        grid.largest_radius = self.census.iter().map(|census| census.largest_radius).fold(0.0, greater);
+        grid.bodies.resize((0..band_ends.len()).map(population).sum::<usize>() + LANES);
+        grid.starts.resize(layout.cell_count() + 1, 0);
+        grid.patches.resize(layout.cell_count() / (PATCH_COLUMNS * PATCH_STRIPS) as usize, 0);
+
+        let mut bands: [Band<'_>; MOST_BANDS] = Default::default();
+        let (bands, mut rest) = (&mut bands[..band_ends.len()], Band::whole(grid));
+        for (band, &end) in bands.iter_mut().zip(&*band_ends) {
+            *band = rest.split_off(end as usize, population(rest.number));
+        }
+        share(workers, bands.iter_mut(), |worker, band| {
+            timed!(worker.as_mut(), Grid, {
+                band.sort(&self.cell_of_row, &self.census);
+                band.copy(discs);
+                band.summarise(&layout);
+            });
+        });
+        let fullest_cell = bands.iter().map(|band| band.fullest_cell).max().unwrap_or(0);
+        grid.fullest_cell = fullest_cell;
+        grid.categories = grid.patches.iter().fold(0, |all, patch| all | patch);
+    }
+
+    /// Lists the discs that the last build left out for their size.
+    pub fn oversized(&mut self, layout: &Layout, discs: Discs<'_>, row_of: impl Fn(usize) -> u32, list: &mut DiscList) {
+        list.resize(0);
+        for (chunk, _) in self.census.iter().enumerate().filter(|(_, census)| census.oversized) {
+            let first = chunk * CHUNK_ROWS;
+            let too_large = |at| present(discs, first + at) & !fits(layout, discs, first + at);
+            for &marked in self.marks.select(lesser(CHUNK_ROWS, discs.x.len() - first), too_large) {
+                let at = first + marked as usize;
+                let position = Vec2::new(discs.x[at], discs.y[at]);
+                list.push(Body { position, radius: discs.radius[at], category: discs.category[at], row: row_of(at) });
+            }
+        }
+        list.pad();
+    }
+}
+
+/// Ends each band on a row of patches, so that the bands would have shared the previous build evenly.
+fn balance(grid: &Grid, band_ends: &mut [u32]) {
+    let (cells, step) = (grid.layout.cell_count(), (grid.layout.columns * PATCH_STRIPS) as usize);
+    let bands = band_ends.len();
+    for (band, end) in band_ends.iter_mut().enumerate() {
+        let even = if grid.starts.len() == cells + 1 && band + 1 < bands {
+            grid.starts.partition_point(|&start| (start as usize) < grid.len() * (band + 1) / bands)
+        } else {
+            cells * (band + 1) / bands
+        };
+        *end = ((even + step / 2) / step * step) as u32;
+    }
+}
+
+#[inline(always)]
+fn present(discs: Discs<'_>, at: usize) -> Mask {
+    has_any(load(discs.category, at), u32::MAX)
+}
+
+#[inline(always)]
+fn fits(layout: &Layout, discs: Discs<'_>, at: usize) -> Mask {
+    lt(load(discs.radius, at), f32x8::splat(layout.radius_limit))
+}
+
+fn assign_cells(layout: &Layout, discs: Discs<'_>, first: usize, cells: &mut [u32], band_ends: &[u32]) -> Census {
+    let (mut largest, mut oversized) = (f32x8::ZERO, Mask::splat(false));
+    for at in vectors(cells.len()) {
+        let (present, fits) = (present(discs, first + at), fits(layout, discs, first + at));
+        let (column, strip) = layout.locate(load(discs.x, first + at), load(discs.y, first + at));
+        store(cells, at, (present & fits).pick(layout.wrap(column, strip), u32x8::splat(NO_CELL)));
+        largest = lanes::max(largest, (present & fits).keep(load(discs.radius, first + at)));
+        oversized = oversized | (present & !fits);
+    }
+    let mut before_end = [0; MOST_BANDS];
+    for (count, &end) in before_end.iter_mut().zip(band_ends) {
+        let before = |at| Mask::below(load(cells, at), u32x8::splat(end)).keep(u32x8::splat(1));
+        *count = vectors(cells.len()).map(before).fold(u32x8::splat(0), |sum, ones| sum + ones).reduce_add();
+    }
+    Census { before_end, largest_radius: largest.to_array().into_iter().fold(0.0, greater), oversized: oversized.any() }
+}
+
+fn take_front<'a, T>(slice: &mut &'a mut [T], len: usize) -> &'a mut [T] {
+    let (front, back) = std::mem::take(slice).split_at_mut(len);
+    *slice = back;
+    front
+}
+
+impl<'a> Band<'a> {
+    fn whole(grid: &'a mut Grid) -> Self {
+        let DiscList { x, y, radius, category, row } = &mut grid.bodies;
+        Self { ends: &mut grid.starts[1..], x, y, radius, category, row, patches: &mut grid.patches, ..Self::default() }
+    }
+
+    fn split_off(&mut self, end_cell: usize, bodies: usize) -> Self {
+        let cells = end_cell - self.first_cell;
+        let front = Self {
+            ends: take_front(&mut self.ends, cells),
+            x: take_front(&mut self.x, bodies),
+            y: take_front(&mut self.y, bodies),
+            radius: take_front(&mut self.radius, bodies),
+            category: take_front(&mut self.category, bodies),
+            row: take_front(&mut self.row, bodies),
+            patches: take_front(&mut self.patches, cells / (PATCH_COLUMNS * PATCH_STRIPS) as usize),
+            ..*self
+        };
+        (self.number, self.first_cell, self.first_body) = (self.number + 1, end_cell, self.first_body + bodies);
+        front
+    }
+
+    /// Puts the band's rows in cell order.
+    fn sort(&mut self, cell_of_row: &[u32], census: &[Census]) {
+        let Self { number, first_cell, first_body, .. } = *self;
+        let (ends, rows) = (&mut *self.ends, &mut *self.row);
+        let chunks = || {
+            let chunks = cell_of_row.chunks(CHUNK_ROWS).zip(census).enumerate();
+            chunks.filter(|(_, (_, census))| census.in_band(number) > 0).map(|(chunk, (cells, _))| (chunk, cells))
+        };
+        ends.fill(0);
+        for (_, cells) in chunks() {
+            for &cell in cells {
+                if let Some(count) = ends.get_mut((cell as usize).wrapping_sub(first_cell)) {
+                    *count += 1;
+                }
+            }
+        }
+        self.fullest_cell = ends.iter().copied().max().unwrap_or(0);
+        let mut start = first_body as u32;
+        for count in ends.iter_mut() {
+            start += std::mem::replace(count, start);
+        }
+        for (chunk, cells) in chunks() {
+            for (row, &cell) in ((chunk * CHUNK_ROWS) as u32..).zip(cells) {
+                if let Some(next) = ends.get_mut((cell as usize).wrapping_sub(first_cell)) {
+                    rows[*next as usize - first_body] = row;
+                    *next += 1;
+                }
+            }
+        }
+    }
+
+    fn copy(&mut self, discs: Discs<'_>) {
+        let len = discs.x.len();
+        let (x, y, radius, category) = (discs.x, &discs.y[..len], &discs.radius[..len], &discs.category[..len]);
+        let places = self.x.iter_mut().zip(&mut *self.y).zip(&mut *self.radius).zip(&mut *self.category);
+        for ((((to_x, to_y), to_radius), to_category), &row) in places.zip(&*self.row) {
+            let row = row as usize;
+            (*to_x, *to_y, *to_radius, *to_category) = (x[row], y[row], radius[row], category[row]);
+        }
+    }
+
+    fn summarise(&mut self, layout: &Layout) {
+        let across = (layout.columns / PATCH_COLUMNS) as usize;
+        self.patches.fill(0);
+        let mut start = 0;
+        for (strip, ends) in self.ends.chunks(layout.columns as usize).enumerate() {
+            let patches = &mut self.patches[strip / PATCH_STRIPS as usize * across..][..across];
+            for (patch, ends) in patches.iter_mut().zip(ends.as_chunks::<{ PATCH_COLUMNS as usize }>().0) {
+                let end = ends[ends.len() - 1] as usize - self.first_body;
+                *patch |= union_of(self.category, start..end);
+                start = end;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn union_of(categories: &[u32], run: Range<usize>) -> u32 {
+    if run.is_empty() {
+        return 0;
+    }
+    let mut all = u32x8::splat(0);
+    for at in run.clone().step_by(LANES) {
+        if at + LANES > categories.len() {
+            return categories[at..run.end].iter().fold(lanes::union(all), |all, category| all | category);
+        }
+        all |= Mask::below(lanes::rows_from(at), u32x8::splat(run.end as u32)).keep(load::<_, u32x8>(categories, at));
+    }
+    lanes::union(all)
+}

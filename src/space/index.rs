@@ -1,0 +1,197 @@
+//! Grids of rising cell size, so that a few huge bodies do not widen everyone's queries.
+
+use super::build::Builder;
+use super::far::FarTree;
+use super::grid::Grid;
+use super::layout::Layout;
+use super::{Area, AreaError, Body, DiscList, Discs, Filter, Placement};
+use crate::lanes::{greater, lesser};
+use crate::limits::{MAX_COORDINATE, MAX_DISTANCE};
+use crate::work::{Stopwatch, timed};
+use glam::Vec2;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+/// How many builds a layout serves before it is chosen again.
+const LAYOUT_LIFE: u32 = 32;
+/// Past this radius, in strips, a search leaves the cells for the tree.
+const WIDEST_SWEEP: f32 = 8.0;
+
+#[derive(Default)]
+struct Level {
+    grid: Grid,
+    /// The number of rows that the layout was chosen for, and how many more builds it may serve.
+    laid_out_for: usize,
+    layout_life: u32,
+    /// Built by the first search that needs it, in the memory of the last one.
+    far: OnceLock<FarTree>,
+    spare_far: Mutex<FarTree>,
+}
+
+#[derive(Default)]
+pub(crate) struct Index {
+    /// Levels past `depth` only keep their memory.
+    levels: Vec<Level>,
+    depth: usize,
+    builder: Builder,
+    oversized: [DiscList; 2],
+}
+
+impl Index {
+    /// A host's arguments to a nearest query, with an endless limit cut to what the world can hold.
+    pub fn check_search(point: Vec2, limit: f32) -> Result<(Vec2, f32), AreaError> {
+        let limit = if limit > MAX_DISTANCE { limit } else { AreaError::check_distance(limit)? };
+        Ok((AreaError::check_position(point)?, lesser(limit, Self::ANYWHERE)))
+    }
+
+    /// A search limit that spans the whole world.
+    pub const ANYWHERE: f32 = 3.0 * MAX_COORDINATE;
+
+    pub fn build<W: AsMut<Stopwatch> + Send>(&mut self, discs: Discs<'_>, workers: &mut [W]) {
+        let [waiting, left_over] = &mut self.oversized;
+        self.depth = 0;
+        while self.depth == 0 || waiting.len() > 0 {
+            if self.levels.len() == self.depth {
+                self.levels.push(Level::default());
+            }
+            let (level, finest) = (&mut self.levels[self.depth], self.depth == 0);
+            let discs = if finest { discs } else { waiting.discs() };
+            let row_of = |at: usize| if finest { at as u32 } else { waiting.row[at] };
+            timed!(workers[0].as_mut(), Grid, level.prepare(discs));
+            self.builder.build(&mut level.grid, discs, workers);
+            timed!(workers[0].as_mut(), Grid, {
+                self.builder.oversized(&level.grid.layout, discs, row_of, left_over);
+                if !finest {
+                    let len = level.grid.len();
+                    level.grid.bodies.row[..len].iter_mut().for_each(|row| *row = row_of(*row as usize));
+                }
+            });
+            if left_over.len() > discs.x.len() / 2 {
+                level.layout_life = 0;
+            }
+            std::mem::swap(waiting, left_over);
+            self.depth += 1;
+        }
+    }
+
+    /// Makes the next build choose its cells afresh, for bodies unrelated to the last ones.
+    pub fn forget_layout(&mut self) {
+        self.levels.iter_mut().for_each(|level| level.layout_life = 0);
+    }
+
+    #[inline(always)]
+    pub fn grids(&self) -> impl Iterator<Item = &Grid> + Clone {
+        self.levels[..self.depth].iter().map(|level| &level.grid)
+    }
+
+    /// The union of all bodies' categories.
+    pub fn categories(&self) -> u32 {
+        self.grids().fold(0, |all, grid| all | grid.categories)
+    }
+
+    /// Whether a body that passes the filter could be within `radius`. Cheap, and errs toward yes.
+    #[inline]
+    pub fn may_hold(&self, center: Vec2, radius: f32, filter: Filter) -> bool {
+        self.grids().any(|grid| filter.passes(grid.categories) && grid.may_hold(grid.around(center, radius), filter))
+    }
+
+    /// Visits each body that the area touches, once, in no particular order.
+    #[inline]
+    pub fn query(&self, area: &Area, filter: Filter, mut visit: impl FnMut(Body, Placement)) {
+        let (center, radius) = area.bounds();
+        let mut exact = |body| {
+            if let Some(placement) = area.place(&body) {
+                visit(body, placement);
+            }
+        };
+        for grid in self.grids().filter(|grid| filter.passes(grid.categories)) {
+            grid.within(grid.around(center, radius), center, radius, filter, &mut exact);
+        }
+    }
+
+    /// Searches outward from `center`, starting with the radius `first` and going no further than `limit`.
+    ///
+    /// `visit` sees each body with its gap, perhaps more than once, and returns the gap past which
+    /// nothing matters to it any more. Every body at that gap or nearer will have been seen.
+    #[inline]
+    pub fn search(
+        &self,
+        center: Vec2,
+        first: f32,
+        limit: f32,
+        filter: Filter,
+        mut visit: impl FnMut(Body, f32) -> f32,
+    ) {
+        let mut bound = limit;
+        let mut within_limit = |body: Body| {
+            let gap = body.gap(center);
+            if gap <= limit { visit(body, gap) } else { limit }
+        };
+        for level in self.levels[..self.depth].iter().filter(|level| filter.passes(level.grid.categories)) {
+            let (grid, strip) = (&level.grid, level.grid.layout.cell.y);
+            let mut radius = if first > 0.0 { first } else { 0.75 * strip };
+            loop {
+                radius = lesser(radius, bound);
+                if radius > WIDEST_SWEEP * strip {
+                    level.far().search(grid, center, &mut bound, filter, &mut within_limit);
+                    break;
+                }
+                let cells = grid.around(center, radius);
+                grid.within(cells, center, radius, filter, &mut |body| bound = lesser(bound, within_limit(body)));
+                if bound <= radius {
+                    break;
+                }
+                radius = greater(2.0 * radius, strip);
+                // Skip the rings that the patches show to be empty.
+                while radius < bound
+                    && radius <= WIDEST_SWEEP * strip
+                    && !grid.may_hold(grid.around(center, radius), filter)
+                {
+                    radius *= 2.0;
+                }
+            }
+        }
+    }
+
+    /// The accepted body whose edge is nearest, with its gap. The lowest `rank` wins a tie.
+    #[inline]
+    pub fn nearest<Rank: Ord>(
+        &self,
+        center: Vec2,
+        first: f32,
+        limit: f32,
+        filter: Filter,
+        accept: impl Fn(&Body) -> bool,
+        rank: impl Fn(&Body) -> Rank,
+    ) -> Option<(Body, f32)> {
+        let mut best: Option<(Body, f32)> = None;
+        self.search(center, first, limit, filter, |body, gap| {
+            let better = |(held, least): &(Body, f32)| gap < *least || gap == *least && rank(&body) < rank(held);
+            if best.as_ref().is_none_or(better) && accept(&body) {
+                best = Some((body, gap));
+            }
+            best.map_or(limit, |(_, least)| least)
+        });
+        best
+    }
+}
+
+impl Level {
+    fn prepare(&mut self, discs: Discs<'_>) {
+        if let Some(far) = self.far.take() {
+            self.spare_far = Mutex::new(far);
+        }
+        let rows = discs.x.len();
+        if self.layout_life == 0 || rows.abs_diff(self.laid_out_for) > rows / 4 {
+            (self.grid.layout, self.laid_out_for, self.layout_life) = (Layout::choose(discs), rows, LAYOUT_LIFE);
+        }
+        self.layout_life -= 1;
+    }
+
+    fn far(&self) -> &FarTree {
+        self.far.get_or_init(|| {
+            let mut far = std::mem::take(&mut *self.spare_far.lock().unwrap_or_else(PoisonError::into_inner));
+            far.build(&self.grid);
+            far
+        })
+    }
+}

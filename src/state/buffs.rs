@@ -1,0 +1,74 @@
+//! The buffs on one unit.
+
+use super::Dealer;
+use crate::rules::{BuffId, Time};
+use smallvec::SmallVec;
+
+/// In order of buff id, then of application.
+pub(crate) type Buffs = SmallVec<[ActiveBuff; 3]>;
+
+/// A [`Time`] in six bytes, so that a buff fills half a cache line.
+#[derive(Clone, Copy)]
+struct Packed([u8; 6]);
+
+impl Packed {
+    #[inline(always)]
+    fn new(time: Time) -> Self {
+        let [bytes @ .., _, _] = time.0.to_le_bytes();
+        Self(bytes)
+    }
+
+    #[inline(always)]
+    fn get(self) -> Time {
+        let [a, b, c, d, e, f] = self.0;
+        Time(u64::from_le_bytes([a, b, c, d, e, f, 0, 0]))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ActiveBuff {
+    pub id: BuffId,
+    /// 0 for the single stack that an aura keeps up.
+    pub stacks: u16,
+    ends: Packed,
+    next_pulse: Packed,
+    pub dealer: Dealer,
+    /// The damage that it can still absorb, or the angle that it drives its carrier at. No buff does both.
+    pub charge: f32,
+}
+
+impl ActiveBuff {
+    pub fn new(id: BuffId, stacks: u16, ends: Time, next_pulse: Time, dealer: Dealer) -> Self {
+        Self { id, stacks, ends: Packed::new(ends), next_pulse: Packed::new(next_pulse), dealer, charge: 0.0 }
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> u16 {
+        self.stacks.max(1)
+    }
+
+    #[inline(always)]
+    pub fn is_from_aura(&self) -> bool {
+        self.stacks == 0
+    }
+
+    #[inline(always)]
+    pub fn ends(&self) -> Time {
+        self.ends.get()
+    }
+
+    #[inline(always)]
+    pub fn set_ends(&mut self, ends: Time) {
+        self.ends = Packed::new(ends);
+    }
+
+    #[inline(always)]
+    pub fn next_pulse(&self) -> Time {
+        self.next_pulse.get()
+    }
+
+    #[inline(always)]
+    pub fn set_next_pulse(&mut self, time: Time) {
+        self.next_pulse = Packed::new(time);
+    }
+}

@@ -1,0 +1,81 @@
+//! Rolls. Each is a function of what it is for, so none depends on the order in which work is done.
+
+use super::{Facts, UnitId};
+use crate::rules::tables::Roll;
+use fastrand::Rng;
+use glam::Vec2;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Swing,
+    Pulse,
+    Aura,
+    EmptyPool,
+    Command,
+}
+
+/// The seed of one roll, and of all the rolls that follow from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Dice(pub u32);
+
+/// SplitMix64's finalizer: neighbouring seeds would otherwise give fastrand correlated first draws.
+#[inline(always)]
+fn scramble(mut bits: u64) -> u64 {
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}
+
+impl Facts {
+    /// A number that is, for all practical purposes, unique to its arguments and this tick.
+    #[inline]
+    pub fn unique(&self, unit: UnitId, purpose: Purpose, sequence: u32) -> u64 {
+        let moment = scramble(scramble(self.seed) ^ (u64::from(self.now) << 8 | purpose as u64));
+        scramble(scramble(moment ^ unit.to_bits()) ^ u64::from(sequence))
+    }
+
+    #[inline]
+    pub fn dice(&self, unit: UnitId, purpose: Purpose, sequence: u32) -> Dice {
+        Dice(self.unique(unit, purpose, sequence) as u32)
+    }
+}
+
+impl Dice {
+    /// Dice for one branch of what these cause.
+    #[inline(always)]
+    pub fn branch(self, branch: u32) -> Self {
+        Self((scramble(u64::from(self.0) << 32 | u64::from(branch)) >> 32) as u32)
+    }
+
+    #[inline(always)]
+    pub fn against(self, unit: UnitId) -> Self {
+        self.branch(unit.index() as u32 | 1 << 31)
+    }
+
+    #[inline(always)]
+    fn rng(self) -> Rng {
+        Rng::with_seed(scramble(self.0.into()))
+    }
+
+    /// Two independent numbers from 0 up to, but not including, 1.
+    #[inline(always)]
+    pub fn chances(self) -> [f32; 2] {
+        let bits = self.rng().u64(..);
+        [bits as u32, (bits >> 32) as u32].map(|half| (half >> 8) as f32 / (1 << 24) as f32)
+    }
+
+    #[inline]
+    pub fn amount(self, roll: Roll) -> f32 {
+        if roll.least == roll.most {
+            roll.least
+        } else if roll.whole {
+            self.rng().i64(roll.least as i64..=roll.most as i64) as f32
+        } else {
+            roll.least + (roll.most - roll.least) * self.chances()[0]
+        }
+    }
+
+    pub fn direction(self) -> Vec2 {
+        Vec2::from_angle(std::f32::consts::TAU * self.chances()[0])
+    }
+}

@@ -1,0 +1,58 @@
+//! A hash of logical state that is the same on every target and with every compiler.
+
+use glam::Vec2;
+use smallvec::SmallVec;
+
+#[derive(Default)]
+pub(crate) struct Digest(SmallVec<[u64; 40]>);
+
+impl Digest {
+    #[inline]
+    pub fn word(&mut self, word: impl Into<u64>) -> &mut Self {
+        self.0.push(word.into().to_le());
+        self
+    }
+
+    #[inline]
+    pub fn pair(&mut self, high: impl Into<u32>, low: impl Into<u32>) -> &mut Self {
+        self.word(u64::from(high.into()) << 32 | u64::from(low.into()))
+    }
+
+    /// Adding zero makes the two zeros one.
+    #[inline]
+    pub fn real(&mut self, value: impl Into<f64>) -> &mut Self {
+        self.word((value.into() + 0.0).to_bits())
+    }
+
+    #[inline]
+    pub fn point(&mut self, point: Vec2) -> &mut Self {
+        self.pair((point.x + 0.0).to_bits(), (point.y + 0.0).to_bits())
+    }
+
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        self.word(xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
+    }
+
+    /// Hashes each item under a label, and nothing at all for none, so that a feature that a battle
+    /// does not use leaves its checksum alone.
+    #[inline]
+    pub fn each<T>(
+        &mut self,
+        label: u8,
+        items: impl IntoIterator<Item = T>,
+        feed: impl Fn(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        for item in items {
+            feed(self.word(label), item);
+        }
+        self
+    }
+
+    /// The hash of all that was fed since the last call.
+    #[inline]
+    pub fn finish(&mut self) -> u64 {
+        let hash = xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(&self.0));
+        self.0.clear();
+        hash
+    }
+}

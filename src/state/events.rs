@@ -1,0 +1,293 @@
+//! What a battle reports to its host.
+//!
+//! Subscribe to kinds with [`Config::events`](crate::Config::events), and read them after each step.
+//! A step publishes what happened in it and in the commands since the step before. Within a kind,
+//! events are in the order of the passes that caused them, then by unit id, on every machine alike.
+
+use super::{DamageSource, UnitId};
+use crate::rules::def::Channel;
+use crate::rules::{BuffId, DamageTypeId, FactionId, KindId, PoolId};
+use glam::Vec2;
+
+/// A unit, with the host's number for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UnitRef {
+    /// The unit.
+    pub id: UnitId,
+    /// What it was spawned with. 0 for an attacker that had been despawned before its hit landed.
+    pub user_data: u64,
+}
+
+/// A hit that was aimed at a living unit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The victim.
+    pub unit: UnitRef,
+    /// Who dealt it, if anyone.
+    pub attacker: Option<UnitRef>,
+    /// What became of it. The amounts are 0 unless it landed.
+    pub outcome: HitOutcome,
+    /// The health removed.
+    pub applied: f32,
+    /// What shields, buffs and hooks took.
+    pub absorbed: f32,
+    /// What went beyond the victim's health.
+    pub overkill: f32,
+    /// Whether it was critical.
+    pub crit: bool,
+    /// The type of its first part.
+    pub damage_type: DamageTypeId,
+    /// Its channel.
+    pub channel: Channel,
+    /// How it came about.
+    pub source: DamageSource,
+    /// Where the victim stood.
+    pub position: Vec2,
+}
+
+/// What became of a hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HitOutcome {
+    /// It reached the victim, if only for 0.
+    Landed,
+    /// The victim evaded it.
+    Evaded,
+    /// The victim is invulnerable, has no health pool, or is immune to every part.
+    Immune,
+    /// A hook cancelled it.
+    Cancelled,
+}
+
+/// The end of a life.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Death {
+    /// Who died.
+    pub unit: UnitRef,
+    /// Who took its last health, if anyone.
+    pub killer: Option<UnitRef>,
+    /// Its kind.
+    pub kind: KindId,
+    /// The faction that it fought for.
+    pub faction: FactionId,
+    /// Where it fell.
+    pub position: Vec2,
+}
+
+/// Health restored by a heal or by lifesteal. Regeneration is not reported.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Heal {
+    /// Who was healed.
+    pub unit: UnitRef,
+    /// Who healed it, if anyone.
+    pub healer: Option<UnitRef>,
+    /// The health that it really gained.
+    pub amount: f32,
+    /// Whether it was critical.
+    pub crit: bool,
+    /// Whether it was a buff's pulse.
+    pub pulse: bool,
+}
+
+/// A change to a unit's buffs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BuffEvent {
+    /// The carrier.
+    pub unit: UnitRef,
+    /// The buff.
+    pub buff: BuffId,
+    /// What happened.
+    pub change: BuffChange,
+    /// The instance's stacks, after an application or before a removal.
+    pub stacks: u16,
+}
+
+/// What happened to a buff. Each `Added` is followed in time by exactly one `Removed`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BuffChange {
+    /// A new instance began.
+    Added,
+    /// An instance was refreshed, lengthened or given a stack.
+    Refreshed,
+    /// An instance ended.
+    Removed(Removal),
+    /// The unit is immune to it.
+    Immune,
+}
+
+/// Why a buff ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Removal {
+    /// Its time ran out.
+    Expired,
+    /// A dispel or the host removed it.
+    Dispelled,
+    /// Another application replaced or removed it.
+    Replaced,
+    /// Something in its `remove_on` happened, or its absorb was used up.
+    Broken,
+    /// Its carrier died or was despawned.
+    CarrierGone,
+}
+
+/// A pool reaching one of its marks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PoolEvent {
+    /// Whose pool.
+    pub unit: UnitRef,
+    /// The pool.
+    pub pool: PoolId,
+    /// The mark.
+    pub mark: PoolMark,
+}
+
+/// A mark on a pool's scale.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PoolMark {
+    /// It rose to its maximum.
+    Full,
+    /// It fell to its minimum.
+    Empty,
+    /// It fell to its `below` threshold.
+    Below,
+    /// It rose to its `above` threshold.
+    Above,
+}
+
+/// A unit entering or leaving the battle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Presence {
+    /// The unit.
+    pub unit: UnitRef,
+    /// What happened.
+    pub change: PresenceChange,
+    /// Where.
+    pub position: Vec2,
+}
+
+/// How a unit entered or left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PresenceChange {
+    /// It was spawned.
+    Spawned,
+    /// It came back by its respawn rule.
+    Respawned,
+    /// It was revived where it lay.
+    Revived,
+    /// It was despawned, and its id is now stale.
+    Despawned,
+}
+
+/// The start or the end of a projectile's flight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ShotEvent {
+    /// Who fired it.
+    pub unit: UnitRef,
+    /// The same at both ends.
+    pub shot: u64,
+    /// Whether this is the end.
+    pub landed: bool,
+    /// Where it starts or ends.
+    pub position: Vec2,
+}
+
+/// Something about one unit that needs no further detail.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Notice {
+    /// The unit.
+    pub unit: UnitRef,
+}
+
+macro_rules! events {
+    ($(#[doc = $doc:literal] $bit:literal $KIND:ident $list:ident: $Event:ty $(, $tie:ident)?;)*) => {
+        bitflags::bitflags! {
+            /// Which kinds of event a battle records. A kind that is not subscribed costs nothing.
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+            pub struct EventKinds: u32 {
+                $(#[doc = $doc] const $KIND = 1 << $bit;)*
+            }
+        }
+
+        /// The events of one step.
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct Events {
+            $(pub(crate) $list: Vec<$Event>,)*
+        }
+
+        impl Events {
+            $(
+                #[doc = $doc]
+                pub fn $list(&self) -> &[$Event] {
+                    &self.$list
+                }
+            )*
+
+            pub(crate) fn clear(&mut self) {
+                $(self.$list.clear();)*
+            }
+
+            /// Takes over what workers recorded in one pass, in an order that does not depend on who recorded what.
+            pub(crate) fn collect<W>(&mut self, workers: &mut [W], log: impl Fn(&mut W) -> &mut Self, order: &mut Vec<u64>) {
+                $({
+                    let start = self.$list.len();
+                    workers.iter_mut().for_each(|worker| self.$list.append(&mut log(worker).$list));
+                    sort_by_unit(&mut self.$list, start, order, |event| event.unit.id);
+                    $(
+                        let by_unit = self.$list[start..].chunk_by_mut(|a, b| a.unit.id.index() == b.unit.id.index());
+                        by_unit.for_each(|events| events.sort_unstable_by_key(|event| event.$tie));
+                    )?
+                })*
+            }
+        }
+    };
+}
+
+events! {
+    /// Hits, including those that were evaded.
+    0 HITS hits: Hit;
+    /// Deaths.
+    1 DEATHS deaths: Death;
+    /// Heals.
+    2 HEALS heals: Heal;
+    /// Buffs added, refreshed and removed.
+    3 BUFFS buffs: BuffEvent;
+    /// Pools becoming full or empty, or crossing a threshold.
+    4 POOLS pools: PoolEvent;
+    /// Spawns, respawns, revivals and despawns.
+    5 PRESENCE presence: Presence;
+    /// Projectiles launched and landed.
+    6 SHOTS shots: ShotEvent, shot;
+    /// Units that finished a move or an attack-move.
+    7 ARRIVALS arrivals: Notice;
+    /// Units whose modifiers, traits or tags changed.
+    8 STAT_CHANGES stat_changes: Notice;
+}
+
+/// Sorts the events from `start` on, keeping the order of each unit's own. Unlike a stable sort, it allocates nothing.
+fn sort_by_unit<Event: Copy>(
+    events: &mut Vec<Event>,
+    start: usize,
+    order: &mut Vec<u64>,
+    unit: impl Fn(&Event) -> UnitId,
+) {
+    let end = events.len();
+    order.clear();
+    order.extend((start..end).map(|at| (unit(&events[at]).index() as u64) << 32 | at as u64));
+    if !order.is_sorted() {
+        order.sort_unstable();
+        order.iter().for_each(|&key| events.push(events[key as u32 as usize]));
+        events.drain(start..end);
+    }
+}

@@ -1,0 +1,77 @@
+//! Which units follow a parent.
+
+use super::UnitId;
+use crate::rules::PoolId;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A pool value that follows the parent's.
+#[derive(Clone, Copy)]
+pub(crate) struct PoolLink {
+    pub pool: PoolId,
+    /// What the value would be without the parent.
+    pub own: f64,
+    /// The parent's value and the result when they were last combined, to tell what has changed since.
+    pub parent: f64,
+    pub written: f64,
+}
+
+pub(crate) struct Link {
+    pub parent: UnitId,
+    pub pools: Vec<PoolLink>,
+}
+
+#[derive(Default)]
+pub(crate) struct Links {
+    pub of_child: BTreeMap<UnitId, Link>,
+    /// Each link again, as parent and child.
+    families: BTreeSet<(UnitId, UnitId)>,
+    /// Every child, each after its parent. Empty until needed after a change.
+    order: Vec<UnitId>,
+}
+
+impl Links {
+    pub fn parent(&self, child: UnitId) -> Option<UnitId> {
+        self.of_child.get(&child).map(|link| link.parent)
+    }
+
+    pub fn children(&self, parent: UnitId) -> impl Iterator<Item = UnitId> {
+        let family = self.families.range((parent, UnitId::NONE)..).take_while(move |family| family.0 == parent);
+        family.map(|family| family.1)
+    }
+
+    /// The child must have no link yet.
+    pub fn link(&mut self, child: UnitId, parent: UnitId) {
+        self.of_child.insert(child, Link { parent, pools: Vec::new() });
+        self.families.insert((parent, child));
+        self.order.clear();
+    }
+
+    pub fn unlink(&mut self, child: UnitId) -> Option<Link> {
+        let link = self.of_child.remove(&child)?;
+        self.families.remove(&(link.parent, child));
+        self.order.clear();
+        Some(link)
+    }
+
+    /// Adds to `order` the descendants of the units in it, each after its parent.
+    pub fn descend(&self, order: &mut Vec<UnitId>) {
+        let mut next = 0;
+        while let Some(&parent) = order.get(next) {
+            order.extend(self.children(parent));
+            next += 1;
+        }
+    }
+
+    /// Visits every link, each after its parent's.
+    pub fn visit(&mut self, mut visit: impl FnMut(UnitId, &mut Link)) {
+        if self.order.is_empty() {
+            let eldest = self.of_child.iter().filter(|(_, link)| !self.of_child.contains_key(&link.parent));
+            let mut order = eldest.map(|(&child, _)| child).collect();
+            self.descend(&mut order);
+            self.order = order;
+        }
+        for child in &self.order {
+            self.of_child.get_mut(child).into_iter().for_each(|link| visit(*child, link));
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! What one unit sends another during a tick, binned by the chunk of rows that will receive it.
+
+use super::{Dice, Sheets, UnitId};
+use crate::rules::tables::Form;
+use glam::Vec2;
+use std::cmp::Ordering;
+
+/// How a hit came about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum DamageSource {
+    /// A weapon without a projectile, on its target.
+    Melee,
+    /// A weapon's projectile, on its target.
+    Ranged,
+    /// A weapon's splash, on anyone but its target.
+    Splash,
+    /// An ability, or an effect that the host ran for a unit.
+    Ability,
+    /// A buff's pulse.
+    Pulse,
+    /// Thorns.
+    Reflection,
+    /// Something that no unit caused, such as lava or hunger.
+    Environment,
+}
+
+/// Who is behind a hit or a buff. Sheets never change, so this keeps the faction and attack numbers
+/// of the moment when it was made, whatever becomes of the unit.
+#[derive(Clone, Copy)]
+pub(crate) struct Dealer {
+    pub id: UnitId,
+    pub sheet: u32,
+}
+
+impl Dealer {
+    pub const NOBODY: Self = Self { id: UnitId::NONE, sheet: Sheets::NOBODY };
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Hit {
+    pub victim: u32,
+    pub dealer: Dealer,
+    /// A place in the table of damages, for further parts, bonuses and `on_hit`.
+    pub damage: u32,
+    /// The roll of the first part.
+    pub amount: f32,
+    /// Falloff and the like, for every part.
+    pub scale: f32,
+    /// What a hook has taken upon itself.
+    pub absorbed: f32,
+    pub dice: Dice,
+    /// Where it came from, which a knockback points away from.
+    pub origin: Vec2,
+    pub form: Form,
+    pub source: DamageSource,
+    pub can_crit: bool,
+    pub can_evade: bool,
+    pub runs_on_hit: bool,
+    pub cancelled: bool,
+}
+
+/// A [`Grant`](crate::rules::tables::Grant) on its way to a unit.
+#[derive(Clone, Copy)]
+pub(crate) struct Delivery {
+    pub target: u32,
+    pub dealer: Dealer,
+    pub grant: u32,
+    /// Scales an amount; for a leech, it is the amount.
+    pub scale: f32,
+    pub dice: Dice,
+    pub origin: Vec2,
+    pub source: DamageSource,
+}
+
+pub(crate) trait Letter: Copy {
+    fn row(&self) -> u32;
+
+    /// The order among letters to one unit. Letters that tie are interchangeable.
+    fn precedence(&self, other: &Self, sheets: &Sheets) -> Ordering;
+}
+
+impl Letter for Hit {
+    #[inline(always)]
+    fn row(&self) -> u32 {
+        self.victim
+    }
+
+    fn precedence(&self, other: &Self, sheets: &Sheets) -> Ordering {
+        let first = |hit: &Self| (hit.dealer.id, hit.source, hit.damage, hit.dice);
+        let rest = |hit: &Self| {
+            let numbers = [hit.amount, hit.scale, hit.absorbed, hit.origin.x, hit.origin.y].map(f32::to_bits);
+            (numbers, hit.form, hit.cancelled, hit.runs_on_hit, sheets.get(hit.dealer.sheet).offense.digest)
+        };
+        first(self).cmp(&first(other)).then_with(|| rest(self).cmp(&rest(other)))
+    }
+}
+
+impl Letter for Delivery {
+    #[inline(always)]
+    fn row(&self) -> u32 {
+        self.target
+    }
+
+    fn precedence(&self, other: &Self, sheets: &Sheets) -> Ordering {
+        let first = |letter: &Self| (letter.dealer.id, letter.source, letter.grant, letter.dice);
+        let rest = |letter: &Self| {
+            (
+                [letter.scale, letter.origin.x, letter.origin.y].map(f32::to_bits),
+                sheets.get(letter.dealer.sheet).offense.digest,
+            )
+        };
+        first(self).cmp(&first(other)).then_with(|| rest(self).cmp(&rest(other)))
+    }
+}
+
+pub(crate) struct Bins<T> {
+    bins: Vec<Vec<T>>,
+    chunk_shift: u32,
+    len: usize,
+}
+
+impl<T> Default for Bins<T> {
+    fn default() -> Self {
+        Self { bins: Vec::new(), chunk_shift: 0, len: 0 }
+    }
+}
+
+impl<T: Letter> Bins<T> {
+    /// Only while empty. `chunk_rows` is a power of two.
+    pub fn fit(&mut self, chunks: usize, chunk_rows: usize) {
+        self.chunk_shift = chunk_rows.trailing_zeros();
+        if self.bins.len() < chunks {
+            self.bins.resize_with(chunks, Vec::new);
+        }
+    }
+
+    #[inline(always)]
+    pub fn post(&mut self, letter: T) {
+        self.bins[(letter.row() >> self.chunk_shift) as usize].push(letter);
+        self.len += 1;
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn for_chunk(&self, chunk: usize) -> &[T] {
+        &self.bins[chunk]
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &T> {
+        self.bins.iter().flatten()
+    }
+
+    pub fn clear(&mut self) {
+        if std::mem::take(&mut self.len) > 0 {
+            self.bins.iter_mut().for_each(Vec::clear);
+        }
+    }
+}
+
+/// All that one worker sends in one wave.
+#[derive(Default)]
+pub(crate) struct Mail {
+    pub hits: Bins<Hit>,
+    pub deliveries: Bins<Delivery>,
+}
+
+impl Mail {
+    pub fn len(&self) -> usize {
+        self.hits.len() + self.deliveries.len()
+    }
+
+    pub fn is_for(&self, chunk: usize) -> bool {
+        !self.hits.for_chunk(chunk).is_empty() || !self.deliveries.for_chunk(chunk).is_empty()
+    }
+}

@@ -1,0 +1,86 @@
+//! Everything that a battle remembers: the hecs world and its columns, ids, sheets, shots and events.
+
+mod buffs;
+pub(crate) mod category;
+mod columns;
+mod dice;
+mod digest;
+pub mod events;
+mod id;
+mod links;
+mod mail;
+mod mind;
+mod pools;
+mod relations;
+mod sheets;
+mod shots;
+mod tally;
+mod units;
+
+pub(crate) use buffs::{ActiveBuff, Buffs};
+pub(crate) use columns::{Bodies, Column, ColumnEdit, Rows, Selves, Split, column};
+pub(crate) use dice::{Dice, Purpose};
+pub(crate) use digest::Digest;
+pub use id::UnitId;
+pub(crate) use id::{Ids, NO_ROW};
+pub(crate) use links::{Link, Links, PoolLink};
+pub use mail::DamageSource;
+pub(crate) use mail::{Dealer, Delivery, Hit, Letter, Mail};
+pub use mind::Order;
+pub(crate) use mind::{Duty, flag};
+pub(crate) use pools::{Latch, PoolState};
+pub use relations::Relation;
+pub(crate) use relations::Relations;
+pub use sheets::Origin;
+pub(crate) use sheets::{Applied, Armament, Loadout, Offense, Sheet, SheetKey, Sheets};
+pub(crate) use shots::{Flight, Shot, Shots};
+pub use tally::Tally;
+pub(crate) use units::{Read, Units};
+
+use crate::rules::Rules;
+use events::EventKinds;
+
+/// What every pass reads and none writes while it runs.
+pub(crate) struct Facts {
+    pub rules: Rules,
+    pub seed: u64,
+    /// The tick that is running, or between ticks the last one that ran. The first is 1.
+    pub now: u32,
+    pub ids: Ids,
+    pub sheets: Sheets,
+    pub relations: Relations,
+    pub subscribed: EventKinds,
+}
+
+pub(crate) struct State {
+    pub facts: Facts,
+    pub units: Units,
+    pub links: Links,
+    /// One page for each chunk of rows. A shot stays on the page that launched it, near its target's row.
+    pub shots: Vec<Shots>,
+    /// How many units each faction has spawned.
+    pub spawned: Vec<u32>,
+    /// How many commands have rolled dice since the last tick.
+    pub commands: u32,
+    /// Whether rows have moved since targets and shots last looked theirs up.
+    pub rows_moved: bool,
+    /// Whether every target must be checked again, as after a change of relations.
+    pub doubt_targets: bool,
+}
+
+impl State {
+    pub fn new(rules: Rules, seed: u64, subscribed: EventKinds) -> Self {
+        let tables = &*rules.0;
+        let (sheets, relations) = (Sheets::new(tables), Relations::new(tables));
+        Self {
+            units: Units::new(tables.extra_pools.len()),
+            links: Links::default(),
+            shots: Vec::new(),
+            spawned: vec![0; tables.factions.len()],
+            commands: 0,
+            rows_moved: false,
+            doubt_targets: false,
+            facts: Facts { rules, seed, now: 0, ids: Ids::default(), sheets, relations, subscribed },
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Who fights whom.
+
+use crate::rules::def::Affects;
+use crate::rules::tables::Tables;
+use crate::rules::{Definition, FactionId};
+
+/// How two factions stand toward each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    /// They attack each other on sight.
+    Hostile,
+    /// They leave each other alone.
+    Neutral,
+    /// They share auras and other help, as a faction does with itself.
+    Allied,
+}
+
+/// For each faction, sets of factions with one bit each.
+pub(crate) struct Relations {
+    hostile: Vec<u64>,
+    allied: Vec<u64>,
+}
+
+impl Relations {
+    pub fn new(tables: &Tables) -> Self {
+        let none = vec![0; tables.factions.len()];
+        let mut relations = Self { hostile: none.clone(), allied: none };
+        let factions = || tables.ids::<FactionId>().zip(&tables.factions);
+        for ((a, first), (b, second)) in factions().flat_map(|a| factions().map(move |b| (a, b))) {
+            let allied = a == b || first.allies.contains(&b) || second.allies.contains(&a);
+            let at_peace = if allied { Relation::Allied } else { Relation::Neutral };
+            relations.set(a, b, if allied || first.neutral || second.neutral { at_peace } else { Relation::Hostile });
+        }
+        relations
+    }
+
+    pub fn set(&mut self, a: FactionId, b: FactionId, relation: Relation) {
+        for (from, to) in [(a, b), (b, a)] {
+            for (sets, member) in [(&mut self.hostile, Relation::Hostile), (&mut self.allied, Relation::Allied)] {
+                sets[from.index()] = sets[from.index()] & !(1 << to.0) | u64::from(relation == member) << to.0;
+            }
+        }
+    }
+
+    pub fn between(&self, a: FactionId, b: FactionId) -> Relation {
+        match [&self.hostile, &self.allied].map(|sets| sets[a.index()] >> b.0 & 1 == 1) {
+            [true, _] => Relation::Hostile,
+            [_, true] => Relation::Allied,
+            _ => Relation::Neutral,
+        }
+    }
+
+    /// The factions that stand in a relation to one.
+    pub fn with(&self, faction: FactionId, relation: Relation) -> u64 {
+        let (hostile, allied) = (self.hostile[faction.index()], self.allied[faction.index()]);
+        match relation {
+            Relation::Hostile => hostile,
+            Relation::Allied => allied,
+            Relation::Neutral => !(hostile | allied),
+        }
+    }
+
+    #[inline]
+    pub fn hostile_to(&self, faction: FactionId) -> u64 {
+        self.hostile[faction.index()]
+    }
+
+    /// The factions that something caused by `faction` reaches. What nobody causes reaches all.
+    #[inline]
+    pub fn reached(&self, faction: Option<FactionId>, affects: Affects) -> u64 {
+        match (faction, affects) {
+            (Some(faction), Affects::Enemies) => self.hostile[faction.index()],
+            (Some(faction), Affects::Allies | Affects::OtherAllies) => self.allied[faction.index()],
+            (None, _) | (_, Affects::Others | Affects::All) => u64::MAX,
+        }
+    }
+}

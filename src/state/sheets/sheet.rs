@@ -1,0 +1,319 @@
+//! One resolved sheet, with what passes need worked out in advance.
+
+use super::SheetKey;
+use super::sources::Sources;
+use crate::lanes::{greater, lesser, snap};
+use crate::limits::{MAX_DISTANCE, MAX_VALUE};
+use crate::rules::def::{Control, Movement, RemoveOn};
+use crate::rules::tables::{Pool, Tables, USUAL_PRIORITY, UnitFilter};
+use crate::rules::{
+    ArmorTypeId, AttackTypeId, DamageTypeId, Definition, FactionId, Immunities, KindId, Override, PoolId, StatId, Tags,
+    Time, Trait,
+};
+use crate::state::{Digest, category};
+use smallvec::SmallVec;
+
+/// A stat that acts on some other number, as power does on a hit: `(number + adds) x scale`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Applied {
+    pub scale: f32,
+    /// Already scaled.
+    pub flat: f32,
+}
+
+impl Applied {
+    pub const NEUTRAL: Self = Self { scale: 1.0, flat: 0.0 };
+
+    #[inline(always)]
+    pub fn to(self, number: f32) -> f32 {
+        number * self.scale + self.flat
+    }
+}
+
+/// The numbers that a hit takes from its dealer.
+#[derive(Clone, Copy)]
+pub(crate) struct Offense {
+    pub faction: Option<FactionId>,
+    pub crit_chance: f32,
+    pub crit_factor: f32,
+    pub penetration: f32,
+    pub lifesteal: f32,
+    pub mana_steal: f32,
+    pub weapon_bonus: Applied,
+    pub physical_power: Applied,
+    pub spell_power: Applied,
+    pub damage_type: Option<DamageTypeId>,
+    pub attack_type: Option<AttackTypeId>,
+    pub splash: Option<u32>,
+    /// Whether it has a pool that must hear of the hits that it deals.
+    pub heeds_combat: bool,
+    /// Stands for all of the above, where a sheet's id would depend on the order of work.
+    pub digest: u64,
+}
+
+/// A weapon as one unit wields it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Armament {
+    pub weapon: u32,
+    pub interval: Time,
+    /// From the unit's centre to its target's edge, like the next.
+    pub range: f32,
+    pub min_range: f32,
+    pub targets: UnitFilter,
+    /// How far its projectile flies in a tick, and whether it homes.
+    pub projectile: Option<(f32, bool)>,
+}
+
+pub(crate) struct Sheet {
+    pub key: SheetKey,
+    /// Each stat's value, then each stat's scale.
+    pub stats: Vec<f32>,
+    pub offense: Offense,
+    pub kind: KindId,
+    /// The side that it fights for, which a charm changes.
+    pub faction: FactionId,
+    pub tags: Tags,
+    pub immunities: Immunities,
+    pub movement: Movement,
+    pub armor_type: ArmorTypeId,
+    pub can_move: bool,
+    pub can_attack: bool,
+    pub can_cast: bool,
+    pub invulnerable: bool,
+    /// Whether it has health.
+    pub mortal: bool,
+    /// Whether a buff or a pool takes damage before its health does.
+    pub absorbs: bool,
+    /// Whether any pool needs more than the regeneration pass gives.
+    pub tended: bool,
+    controls: u16,
+    remove_on: u8,
+    pub radius: f32,
+    /// Distance a tick.
+    pub speed: f32,
+    pub category: u32,
+    pub weapons: SmallVec<[Armament; 1]>,
+    /// The longest range, and every layer, among the weapons.
+    pub longest_range: f32,
+    pub weapon_layers: u8,
+    pub auras: SmallVec<[u32; 2]>,
+}
+
+macro_rules! winner {
+    ($sources:expr, $pattern:pat => $value:expr) => {
+        $sources.winner(|value| if let $pattern = value { Some($value) } else { None })
+    };
+}
+
+impl Sheet {
+    #[inline(always)]
+    pub fn stat(&self, stat: StatId) -> f32 {
+        self.stats[stat.index()]
+    }
+
+    pub fn applied(&self, stat: StatId) -> Applied {
+        Applied { scale: self.stats[self.stats.len() / 2 + stat.index()], flat: self.stat(stat) }
+    }
+
+    #[inline(always)]
+    pub fn under(&self, control: Control) -> bool {
+        self.controls >> control as u8 & 1 == 1
+    }
+
+    /// Whether it has a buff that this would end.
+    #[inline(always)]
+    pub fn minds(&self, event: RemoveOn) -> bool {
+        self.remove_on >> event as u8 & 1 == 1
+    }
+
+    /// A pool's maximum. Health's stays above 0, so that no modifier kills.
+    #[inline]
+    pub fn max_of(&self, tables: &Tables, pool: &Pool) -> f32 {
+        let least = greater(pool.min as f32, if pool.id == PoolId::HEALTH { 0.001 } else { 0.0 });
+        greater(self.stat(tables.pool_stats[pool.id.index()].max), least)
+    }
+
+    pub(super) fn of_nobody(tables: &Tables) -> Self {
+        Self::blank([tables.stat_bases.clone(), vec![1.0; tables.stat_bases.len()]].concat(), SheetKey::default())
+    }
+
+    fn blank(stats: Vec<f32>, key: SheetKey) -> Self {
+        let neutral = Applied::NEUTRAL;
+        Self {
+            key,
+            stats,
+            offense: Offense {
+                faction: None,
+                crit_chance: 0.0,
+                crit_factor: 1.0,
+                penetration: 0.0,
+                lifesteal: 0.0,
+                mana_steal: 0.0,
+                weapon_bonus: neutral,
+                physical_power: neutral,
+                spell_power: neutral,
+                damage_type: None,
+                attack_type: None,
+                splash: None,
+                heeds_combat: false,
+                digest: 0,
+            },
+            kind: KindId::default(),
+            faction: FactionId::default(),
+            tags: 0,
+            immunities: Immunities::default(),
+            movement: Movement::Walk,
+            armor_type: ArmorTypeId::UNARMORED,
+            can_move: false,
+            can_attack: false,
+            can_cast: false,
+            invulnerable: false,
+            mortal: false,
+            absorbs: false,
+            tended: false,
+            controls: 0,
+            remove_on: 0,
+            radius: 0.0,
+            speed: 0.0,
+            category: 0,
+            weapons: SmallVec::new(),
+            longest_range: 0.0,
+            weapon_layers: 0,
+            auras: SmallVec::new(),
+        }
+    }
+
+    pub(super) fn derive(tables: &Tables, key: &SheetKey, sources: &Sources<'_>, stats: Vec<f32>) -> Self {
+        let mut sheet = Self::blank(stats, key.clone());
+        let (loadout, kind) = (&*key.loadout, &tables.kinds[key.loadout.kind.index()]);
+        (sheet.kind, sheet.radius, sheet.tags) = (loadout.kind, kind.radius, sources.tags);
+        sheet.faction = key.condition.charmed_by.unwrap_or(loadout.faction);
+        sheet.mortal = kind.pool(PoolId::HEALTH).is_some();
+        sheet.absorbs = kind.pools.iter().any(|pool| pool.absorbs);
+        sheet.tended = kind
+            .pools
+            .iter()
+            .any(|pool| pool.needs_tending() || sheet.stat(tables.pool_stats[pool.id.index()].regen) < 0.0);
+        for buff in key.condition.buffs.iter().map(|(id, _)| &tables.buffs[id.index()]) {
+            sheet.controls |= buff.control.map_or(0, |control| 1 << control as u8);
+            sheet.remove_on |= buff.remove_on;
+            sheet.absorbs |= buff.absorb > 0.0;
+        }
+        for (place, acting) in sources.list.iter().enumerate() {
+            acting.source.immunities.iter().for_each(|&immunity| sheet.immunities.set(immunity, true));
+            // The host's word outranks the kind, which comes first, but not an item or a buff.
+            if place == 0 {
+                loadout.immunities.iter().for_each(|&(immunity, immune)| sheet.immunities.set(immunity, immune));
+            }
+            sheet.auras.extend_from_slice(&acting.source.auras);
+        }
+        sheet.derive_traits(tables, sources);
+        sheet.derive_offense(tables, sources);
+        sheet.derive_weapons(tables, sources);
+        sheet
+    }
+
+    fn derive_traits(&mut self, tables: &Tables, sources: &Sources<'_>) {
+        use Control::*;
+        let kind = &tables.kinds[self.kind.index()];
+        self.movement = winner!(sources, Override::Trait(Trait::Movement(it)) => it).unwrap_or(kind.movement);
+        self.armor_type = winner!(sources, Override::Trait(Trait::ArmorType(it)) => it).unwrap_or(kind.armor_type);
+        self.invulnerable = winner!(sources, Override::Trait(Trait::Invulnerable(it)) => it).unwrap_or(false);
+        let free = |allowed: Option<bool>, controls: &[Control]| {
+            allowed != Some(false) && !controls.iter().any(|&it| self.under(it))
+        };
+        let acts = free(
+            winner!(sources, Override::Trait(Trait::CanAct(it)) => it),
+            &[Stun, Sleep, Polymorph, Knockback, Knockup],
+        );
+        let moves = free(winner!(sources, Override::Trait(Trait::CanMove(it)) => it), &[Root]);
+        let attacks = free(winner!(sources, Override::Trait(Trait::CanAttack(it)) => it), &[Disarm, Fear]);
+        let casts = free(winner!(sources, Override::Trait(Trait::CanCast(it)) => it), &[Silence, Fear]);
+        let speed = snap(self.stat(StatId::MOVE_SPEED).clamp(0.0, MAX_DISTANCE) / tables.tuning.tick_rate as f32);
+        (self.can_move, self.can_attack, self.can_cast) =
+            (acts && moves && speed > 0.0, acts && attacks, acts && casts);
+        self.speed = if self.can_move { speed } else { 0.0 };
+        if !self.can_cast {
+            self.auras.clear();
+        }
+        let priority = self.stat(StatId::TARGETING_PRIORITY);
+        self.category = category::of(self.faction, self.movement.layer(), self.mortal && !self.invulnerable)
+            | (u32::from(priority > USUAL_PRIORITY) * category::RAISED)
+            | (u32::from(priority < USUAL_PRIORITY) * category::LOWERED);
+    }
+
+    fn derive_offense(&mut self, tables: &Tables, sources: &Sources<'_>) {
+        let share = |stat, most| self.stat(stat).clamp(0.0, most);
+        let offense = Offense {
+            faction: Some(self.faction),
+            crit_chance: share(StatId::CRIT_CHANCE, tables.tuning.crit_cap),
+            crit_factor: greater(tables.tuning.crit_multiplier + self.stat(StatId::CRIT_MULTIPLIER), 0.0),
+            penetration: share(StatId::ARMOR_PENETRATION, 1.0),
+            lifesteal: share(StatId::LIFESTEAL, MAX_VALUE),
+            mana_steal: share(StatId::MANA_STEAL, MAX_VALUE),
+            weapon_bonus: self.applied(StatId::DAMAGE_BONUS),
+            physical_power: self.applied(StatId::PHYSICAL_POWER),
+            spell_power: self.applied(StatId::SPELL_POWER),
+            damage_type: winner!(sources, Override::Trait(Trait::DamageType(it)) => it),
+            attack_type: winner!(sources, Override::Trait(Trait::AttackType(it)) => it),
+            splash: winner!(sources, Override::Splash(it) => it),
+            heeds_combat: tables.kinds[self.kind.index()].pools.iter().any(Pool::follows_combat),
+            digest: 0,
+        };
+        let mut digest = Digest::default();
+        digest.pair(self.faction.0, offense.heeds_combat);
+        for number in
+            [offense.crit_chance, offense.crit_factor, offense.penetration, offense.lifesteal, offense.mana_steal]
+        {
+            digest.real(number);
+        }
+        for applied in [offense.weapon_bonus, offense.physical_power, offense.spell_power] {
+            digest.real(applied.scale).real(applied.flat);
+        }
+        digest.each(1, offense.damage_type, |digest, id| digest.word(id.0));
+        digest.each(2, offense.attack_type, |digest, id| digest.word(id.0));
+        digest.each(3, offense.splash, Digest::word);
+        self.offense = Offense { digest: digest.finish(), ..offense };
+    }
+
+    fn derive_weapons(&mut self, tables: &Tables, sources: &Sources<'_>) {
+        let (tuning, kind) = (&tables.tuning, &tables.kinds[self.kind.index()]);
+        let items = || self.key.loadout.items.iter().map(|item| &tables.items[item.index()]);
+        let keeps_own = items().all(|item| item.weapons.is_empty() || item.keeps_own_weapons);
+        let from_items =
+            |added| items().filter(move |item| item.keeps_own_weapons == added).flat_map(|item| &item.weapons);
+        let wielded = from_items(false).chain(kind.weapons.iter().filter(|_| keeps_own)).chain(from_items(true));
+
+        // The slowest that a modifier can make a weapon, which keeps the fraction of a reload meaningful.
+        const LEAST_HASTE: f32 = 0.001;
+        let haste = greater(self.applied(StatId::ATTACK_SPEED).to(1.0), LEAST_HASTE);
+        let projectile = winner!(sources, Override::Projectile(it) => it);
+        let armament = |&place: &u32| {
+            let weapon = &tables.weapons[place as usize];
+            let range = self.applied(StatId::ATTACK_RANGE_BONUS).to(weapon.range).clamp(0.0, MAX_DISTANCE);
+            let projectile = projectile.or(weapon.projectile).map(|place| {
+                let projectile = &tables.projectiles[place as usize];
+                let speed = self
+                    .applied(StatId::PROJECTILE_SPEED)
+                    .to(projectile.speed)
+                    .clamp(0.01 * projectile.speed, MAX_DISTANCE);
+                (speed / tuning.tick_rate as f32, projectile.homing)
+            });
+            Armament {
+                weapon: place,
+                interval: weapon
+                    .interval
+                    .scaled(1.0 / f64::from(haste))
+                    .max(lesser(weapon.interval, tuning.least_attack_interval)),
+                range: self.radius + range + tuning.range_padding,
+                min_range: if weapon.min_range > 0.0 { self.radius + weapon.min_range } else { 0.0 },
+                targets: weapon.targets,
+                projectile,
+            }
+        };
+        let weapons: SmallVec<[Armament; 1]> = wielded.map(armament).collect();
+        self.longest_range = weapons.iter().map(|weapon| weapon.range).fold(0.0, greater);
+        self.weapon_layers = weapons.iter().fold(0, |layers, weapon| layers | weapon.targets.layers);
+        self.weapons = weapons;
+    }
+}

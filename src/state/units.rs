@@ -1,0 +1,92 @@
+//! The hecs world. Its entities are anonymous rows of one archetype: units fill the first ones
+//! without gaps, and blank rows follow, so that every column can be read in whole vectors.
+
+use super::columns::{Borrowed, SideTables, blank_rows};
+use super::{Column, column};
+use crate::lanes::LANES;
+use hecs::{Archetype, ArchetypeColumn, World};
+
+pub(crate) struct Units {
+    world: World,
+    sides: SideTables,
+    side_width: usize,
+    len: usize,
+}
+
+/// A shared borrow of one column.
+pub(crate) struct Read<'a, C: Column> {
+    column: ArchetypeColumn<'a, C>,
+    len: usize,
+}
+
+impl<C: Column> std::ops::Deref for Read<'_, C> {
+    type Target = [C::Value];
+
+    fn deref(&self) -> &Self::Target {
+        C::peel_slice(&self.column[..self.len])
+    }
+}
+
+fn archetype(world: &World) -> &Archetype {
+    // The only other one is the empty archetype that every world starts with.
+    world.archetypes().find(|archetype| archetype.has::<column::Id>()).expect("a battle starts with blank rows")
+}
+
+impl Units {
+    pub fn new(side_width: usize) -> Self {
+        let mut units = Self { world: World::new(), sides: SideTables::default(), side_width, len: 0 };
+        units.add_blank_rows(LANES);
+        units
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn padded_len(&self) -> usize {
+        self.len.next_multiple_of(LANES)
+    }
+
+    /// Rows that join must be filled in by the caller, and rows that leave must have been blanked.
+    pub fn set_len(&mut self, len: usize) {
+        let rows = self.world.len() as usize;
+        if len > rows {
+            // hecs takes over the memory of a batch only if it starts an archetype; otherwise it copies.
+            if self.len == 0 {
+                self.world = World::new();
+            }
+            let rows = self.world.len() as usize;
+            self.add_blank_rows((len - rows).max(rows / 8).next_multiple_of(LANES));
+        }
+        self.len = len;
+    }
+
+    fn add_blank_rows(&mut self, count: usize) {
+        self.world.spawn_column_batch(blank_rows(count as u32));
+        self.sides.resize(self.world.len() as usize * self.side_width);
+    }
+
+    /// Every column, to the end of the last vector that holds a unit.
+    pub fn borrow(&mut self) -> Borrowed<'_> {
+        let len = self.padded_len();
+        Borrowed::new(archetype(&self.world), &mut self.sides, self.side_width, len)
+    }
+
+    /// One column, without padding.
+    pub fn read<C: Column>(&self) -> Read<'_, C> {
+        Read { column: archetype(&self.world).get::<&C>().expect("units have every column"), len: self.len }
+    }
+
+    pub fn get<C: Column<Value: Copy>>(&self, row: usize) -> C::Value {
+        self.read::<C>()[row]
+    }
+
+    pub fn pool_rates(&self, row: usize) -> &[f32] {
+        &self.sides.pool_rate[row * self.side_width..][..self.side_width]
+    }
+
+    /// The values of a row's extra pools.
+    pub fn pool_values(&self, row: usize) -> &[f64] {
+        &self.sides.pool_value[row * self.side_width..][..self.side_width]
+    }
+}

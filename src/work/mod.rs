@@ -1,0 +1,8 @@
+//! How work is spread over threads and timed. Knows nothing of space or combat.
+
+mod crew;
+mod profile;
+
+pub(crate) use crew::share;
+pub use profile::{Pass, Profile};
+pub(crate) use profile::{Stopwatch, timed, zone};
