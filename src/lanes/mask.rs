@@ -45,6 +45,12 @@ static PACKED: ([[u32; LANES]; 256], [u8; 256]) = {
     (indices, counts)
 };
 
+/// `first` plus the index of each lane in a set of [`Mask::bits`], packed to the front, and their count.
+#[inline(always)]
+pub(crate) fn pack(set: u8, first: u32) -> (u32x8, u32) {
+    (u32x8::from_array(PACKED.0[usize::from(set)]) + u32x8::splat(first), PACKED.1[usize::from(set)].into())
+}
+
 impl Mask {
     #[inline(always)]
     pub fn splat(on: bool) -> Self {
@@ -76,13 +82,6 @@ impl Mask {
     #[inline(always)]
     pub fn any(self) -> bool {
         self.bits() != 0
-    }
-
-    /// `first` plus the index of each set lane, packed to the front, and their count.
-    #[inline(always)]
-    pub fn pack(self, first: usize) -> (u32x8, usize) {
-        let set = usize::from(self.bits());
-        (u32x8::from_array(PACKED.0[set]) + u32x8::splat(first as u32), usize::from(PACKED.1[set]))
     }
 
     /// The indices of the set lanes.

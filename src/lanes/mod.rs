@@ -2,9 +2,11 @@
 
 mod marks;
 mod mask;
+mod prefetch;
 
 pub(crate) use marks::Marks;
-pub(crate) use mask::{Mask, has_any, le, lt, same};
+pub(crate) use mask::{Mask, has_any, le, lt, pack, same};
+pub(crate) use prefetch::{pipelined, warm};
 
 use bytemuck::{Pod, cast};
 use wide::{f32x8, i32x8, u32x8};
@@ -18,15 +20,27 @@ pub(crate) const TINY: f32 = 1e-9;
 
 pub(crate) const LANE_INDEX: u32x8 = u32x8::from_array([0, 1, 2, 3, 4, 5, 6, 7]);
 
-/// The eight items from `at` on, as a vector.
+/// The vector of a column that starts at `at`, a multiple of [`LANES`].
 #[inline(always)]
 pub(crate) fn load<T: Pod, V: Pod>(column: &[T], at: usize) -> V {
-    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&column[at..at + LANES]))
+    cast::<[T; LANES], V>(column.as_chunks().0[at / LANES])
 }
 
 #[inline(always)]
 pub(crate) fn store<T: Pod, V: Pod>(column: &mut [T], at: usize, vector: V) {
-    bytemuck::cast_slice_mut(&mut column[at..at + LANES]).copy_from_slice(bytemuck::bytes_of(&vector));
+    column.as_chunks_mut().0[at / LANES] = cast::<V, [T; LANES]>(vector);
+}
+
+/// The eight items from any place on.
+#[inline(always)]
+pub(crate) fn load_from<T: Pod, V: Pod>(column: &[T], at: u32) -> V {
+    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&column[at as usize..at as usize + LANES]))
+}
+
+#[inline(always)]
+pub(crate) fn store_from<T: Pod, V: Pod>(column: &mut [T], at: u32, vector: V) {
+    bytemuck::cast_slice_mut(&mut column[at as usize..at as usize + LANES])
+        .copy_from_slice(bytemuck::bytes_of(&vector));
 }
 
 #[inline(always)]
@@ -106,4 +120,18 @@ pub(crate) fn length(x: f32x8, y: f32x8) -> f32x8 {
 #[inline(always)]
 pub(crate) fn union(bits: u32x8) -> u32 {
     bits.to_array().into_iter().fold(0, |all, lane| all | lane)
+}
+
+/// Replaces each count by `first` plus all the counts before it. The length is a multiple of four.
+pub(crate) fn sums_before(counts: &mut [u32], first: u32) {
+    let mut sum = wide::u32x4::splat(first);
+    for counts in counts.as_chunks_mut().0 {
+        // Shifts by one lane and by two, which every target has.
+        let [a, b, c, _] = *counts;
+        let pairs = wide::u32x4::from_array(*counts) + wide::u32x4::from_array([0, a, b, c]);
+        let [a, b, _, _] = pairs.to_array();
+        let through = pairs + wide::u32x4::from_array([0, 0, a, b]);
+        *counts = (sum + through - wide::u32x4::from_array(*counts)).to_array();
+        sum += wide::u32x4::splat(through.to_array()[3]);
+    }
 }

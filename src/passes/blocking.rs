@@ -5,27 +5,35 @@
 
 use super::Chunk;
 use super::crowds::Pushers;
-use super::engine::Scratch;
-use crate::lanes::{has_any, lesser, load, lt};
+use crate::lanes::{LANES, Marks, has_any, lesser, load, lt};
 use crate::space::{Area, Body, Filter, Shape};
 use crate::state::{Split, category};
 use glam::Vec2;
-use wide::f32x8;
+use std::sync::atomic::AtomicBool;
+use wide::{f32x8, u32x8};
 
 /// A fast unit stops just inside a body's edge, so that it counts as touching and is in melee range.
 const CONTACT: f64 = 0.99;
 /// How far from a true tangent rounding may leave a slide.
 const GRAZE: f32 = 1e-3;
 
-pub(super) fn stop_at_pinned(chunk: &mut Chunk<'_, '_>, pushers: &Pushers<'_>, scratch: &mut Scratch) {
+pub(super) fn stop_at_pinned(
+    chunk: &mut Chunk<'_, '_>,
+    pushers: &Pushers<'_>,
+    leaning: &mut [AtomicBool],
+    marks: &mut Marks,
+) {
     if pushers.index.categories() & category::PINNED == 0 {
         return;
     }
-    let (bodies, me, Scratch { marks, leaning, .. }) = (chunk.scene.bodies, &mut *chunk.me, scratch);
+    let (bodies, me) = (chunk.scene.bodies, &mut *chunk.me);
     let rows = marks.select(me.len(), |at| {
         let [x, y, radius]: [f32x8; 3] = [load(me.step_x, at), load(me.step_y, at), load(bodies.radius, me.first + at)];
         let squared = x * x + y * y;
-        lt(radius * radius, squared) | (has_any(load(leaning, at), u32::MAX) & lt(f32x8::ZERO, squared))
+        let leans = leaning.as_chunks_mut::<LANES>().0[at / LANES]
+            .each_mut()
+            .map(|leans| std::mem::take(leans.get_mut()).into());
+        lt(radius * radius, squared) | (has_any(u32x8::from_array(leans), u32::MAX) & lt(f32x8::ZERO, squared))
     });
     for &at in rows {
         let at = at as usize;

@@ -1,14 +1,14 @@
 //! Bounds the work of separation in a pile-up.
 //!
 //! Bodies of one size class and layer lie on a lattice about a diameter wide. Where more than
-//! [`CROWD`] share a square, they push as one body at their centroid, weighted by their count.
+//! [`CROWD`] share a square, they push and are pushed as one body at their centroid, weighted by their count.
 //! The squares depend on nothing but radius and position, so neither do the pushes.
 
 use super::Scene;
 use super::engine::Worker;
 use crate::rules::Definition;
-use crate::space::{Body, DiscList, Grid, Index, lattice_of};
-use crate::state::category;
+use crate::space::{Body, DiscList, Discs, Grid, Index, lattice_of};
+use crate::state::{UnitId, category};
 use crate::work::timed;
 use glam::Vec2;
 use hashbrown::HashMap;
@@ -21,9 +21,10 @@ const MASS_PARTS: f64 = 4096.0;
 /// The bodies that push: every unit's own, or with crowds merged.
 pub(super) struct Pushers<'a> {
     pub index: &'a Index,
-    /// Whether any body is pinned, a crowd, or of another mass than the rest.
-    pub mixed: bool,
-    /// A crowd's row is this plus its place in `crowds`.
+    /// The units' rows, then a row for each crowd.
+    pub discs: Discs<'a>,
+    /// The row of each unit that is in a crowd, and the row of its crowd.
+    pub members: [&'a [u32]; 2],
     first_crowd: usize,
     crowds: &'a [Heft],
 }
@@ -33,18 +34,25 @@ pub(super) struct Pushers<'a> {
 pub(super) struct Heft {
     pub count: f32,
     pub mass: f32,
+    /// The lowest among a crowd's members.
+    id: UnitId,
 }
 
 impl Pushers<'_> {
-    pub fn is_crowd(&self, row: u32) -> bool {
-        row as usize >= self.first_crowd
+    /// What tells a body from another on its very point. A crowd's is no member's own.
+    pub fn id(&self, scene: Scene<'_>, row: u32) -> UnitId {
+        let crowd = (row as usize).checked_sub(self.first_crowd);
+        crowd.map_or_else(
+            || scene.bodies.id[row as usize],
+            |crowd| UnitId::from_bits(self.crowds[crowd].id.index() as u64),
+        )
     }
 
     #[inline(always)]
     pub fn heft(&self, scene: Scene<'_>, row: u32) -> Heft {
         match (row as usize).checked_sub(self.first_crowd) {
             Some(crowd) => self.crowds[crowd],
-            None => Heft { count: 1.0, mass: mass_of(scene, row) },
+            None => Heft { count: 1.0, mass: mass_of(scene, row), id: UnitId::NONE },
         }
     }
 
@@ -72,6 +80,9 @@ struct Pile {
     offsets: [u64; 2],
     radii: u64,
     masses: u128,
+    id: UnitId,
+    /// Its row, if it is a crowd.
+    row: Option<u32>,
 }
 
 #[derive(Default)]
@@ -79,7 +90,10 @@ pub(super) struct Crowds {
     places: HashMap<Square, u32>,
     piles: Vec<Pile>,
     /// The rows in overfull cells, each with its pile.
-    members: Vec<(u32, u32)>,
+    piled: Vec<(u32, u32)>,
+    members: [Vec<u32>; 2],
+    /// The categories of `discs`, with members absent.
+    merged: Vec<u32>,
     hefts: Vec<Heft>,
     discs: DiscList,
     index: Index,
@@ -88,39 +102,36 @@ pub(super) struct Crowds {
 impl Crowds {
     pub fn merge<'a>(&'a mut self, scene: Scene<'a>, workers: &mut [Worker]) -> Pushers<'a> {
         self.hefts.clear();
+        self.members.iter_mut().for_each(Vec::clear);
         if scene.index.grids().any(|grid| grid.fullest_cell() > CROWD) {
             timed!(workers[0].stopwatch, Grid, self.find(scene));
         }
+        let (mut index, mut discs) = (scene.index, scene.bodies.discs());
         if !self.hefts.is_empty() {
-            self.index.build(self.discs.discs(), workers);
+            discs = self.discs.discs();
+            self.index.build(Discs { category: &self.merged, ..discs }, workers);
+            index = &self.index;
         }
-        let index = if self.hefts.is_empty() { scene.index } else { &self.index };
-        let mut pushers = Pushers { index, mixed: false, first_crowd: scene.bodies.x.len(), crowds: &self.hefts };
-        pushers.mixed = pushers.are_uneven(scene) || index.categories() & category::PINNED != 0;
-        pushers
+        let members = self.members.each_ref().map(Vec::as_slice);
+        Pushers { index, discs, members, first_crowd: scene.bodies.x.len(), crowds: &self.hefts }
     }
 
     fn find(&mut self, scene: Scene<'_>) {
         self.places.clear();
         self.piles.clear();
-        self.members.clear();
+        self.piled.clear();
         scene.index.grids().filter(|grid| grid.fullest_cell() > CROWD).for_each(|grid| self.pile_up(scene, grid));
         let is_crowd = |pile: &Pile| pile.count as usize > CROWD;
         if !self.piles.iter().any(is_crowd) {
             return;
         }
         self.discs.copy_from(scene.bodies.discs());
-        for &(row, pile) in &self.members {
-            if is_crowd(&self.piles[pile as usize]) {
-                self.discs.category[row as usize] = 0;
-            }
-        }
-        for pile in self.piles.iter().filter(|pile| is_crowd(pile)) {
+        for pile in self.piles.iter_mut().filter(|pile| is_crowd(pile)) {
+            pile.row = Some(self.discs.len() as u32);
             let lattice = f32::from_bits(pile.square.lattice_bits);
             let mean = |sum: u64| (sum / u64::from(pile.count)) as f32 / PARTS;
-            let position = (Vec2::from(pile.square.place.map(|place| place as f32))
-                + Vec2::from(pile.offsets.map(mean)))
-                * lattice;
+            let corner = Vec2::from(pile.square.place.map(|place| place as f32));
+            let position = (corner + Vec2::from(pile.offsets.map(mean))) * lattice;
             self.discs.push(Body {
                 position,
                 radius: mean(pile.radii) * lattice,
@@ -128,9 +139,17 @@ impl Crowds {
                 row: 0,
             });
             let mass = ((pile.masses / u128::from(pile.count)) as f64 / MASS_PARTS) as f32;
-            self.hefts.push(Heft { count: pile.count as f32, mass });
+            self.hefts.push(Heft { count: pile.count as f32, mass, id: pile.id });
         }
         self.discs.pad();
+        self.merged.clone_from(&self.discs.category);
+        for &(row, pile) in &self.piled {
+            if let Some(crowd) = self.piles[pile as usize].row {
+                self.merged[row as usize] = 0;
+                self.members[0].push(row);
+                self.members[1].push(crowd);
+            }
+        }
     }
 
     /// A square lies wholly in one cell, so only overfull cells can hold a crowd.
@@ -141,17 +160,18 @@ impl Crowds {
             let place = scaled.to_array().map(|along| along as i32 - i32::from(along < along as i32 as f32));
             let category = body.category & (category::LAYERS | category::PINNED);
             let square = Square { place, lattice_bits: lattice.to_bits(), category };
+            let id = scene.bodies.id[body.row as usize];
             let number = *self.places.entry(square).or_insert_with(|| {
-                self.piles.push(Pile { square, count: 0, offsets: [0; 2], radii: 0, masses: 0 });
+                self.piles.push(Pile { square, count: 0, offsets: [0; 2], radii: 0, masses: 0, id, row: None });
                 self.piles.len() as u32 - 1
             });
             let pile = &mut self.piles[number as usize];
             let parts = |share: f32| u64::from((share * PARTS) as u32);
-            pile.count += 1;
+            (pile.count, pile.id) = (pile.count + 1, pile.id.min(id));
             pile.offsets = [0, 1].map(|axis| pile.offsets[axis] + parts(scaled[axis] - place[axis] as f32));
             pile.radii += parts(body.radius / lattice);
             pile.masses += (f64::from(mass_of(scene, body.row)) * MASS_PARTS) as i64 as u128;
-            self.members.push((body.row, number));
+            self.piled.push((body.row, number));
         }
     }
 }

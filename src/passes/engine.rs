@@ -4,10 +4,11 @@ use super::Outbox;
 use super::crowds::Crowds;
 use super::damage::Batch;
 use super::reorder::Reorder;
+use super::separation::Pushes;
 use super::sorting::Sorter;
 use super::targeting::Aims;
 use crate::lanes::{LANES, Marks};
-use crate::space::Index;
+use crate::space::{Index, PairFinder};
 use crate::state::events::Events;
 use crate::state::{Delivery, Mail, Shots, State, Tally};
 use crate::work::{Profile, Stopwatch, timed};
@@ -20,8 +21,7 @@ const CHUNK_ROWS: std::ops::RangeInclusive<usize> = 1024..=4096;
 pub(super) struct Scratch {
     pub marks: Marks,
     pub aims: Aims,
-    /// Non-zero for each row that overlaps a pinned body.
-    pub leaning: Vec<u32>,
+    pub pair_finder: PairFinder,
     pub sorter: Sorter,
     pub batch: Batch,
     pub deliveries: Vec<Delivery>,
@@ -55,6 +55,7 @@ pub(crate) struct Engine {
     /// Whether the index holds the bodies as they now stand.
     pub indexed: bool,
     pub(super) crowds: Crowds,
+    pub(super) pushes: Pushes,
     pub(super) reorder: Reorder,
     /// A power of two.
     pub(super) chunk_rows: usize,

@@ -1,13 +1,15 @@
 //! Applies the effects that are not damage. They follow the hits of their wave.
 
 use super::engine::Scratch;
+use super::sorting::Key;
 use super::{Actor, Chunk};
-use crate::lanes::lesser;
+use crate::lanes::{lesser, pipelined, warm};
 use crate::limits::MAX_VALUE;
 use crate::rules::PoolId;
 use crate::rules::tables::{Grant, Level};
 use crate::state::{DamageSource, Delivery, Split};
 
+#[inline(never)]
 pub(super) fn deliver<'m>(
     chunk: &mut Chunk<'_, '_>,
     bins: impl Iterator<Item = &'m [Delivery]>,
@@ -18,10 +20,15 @@ pub(super) fn deliver<'m>(
     deliveries.append(&mut chunk.out.for_victims);
     bins.for_each(|bin| deliveries.extend_from_slice(bin));
     let (tables, sheets) = (chunk.scene.tables, &chunk.scene.facts.sheets);
-    for place in sorter.order(deliveries, first..first + chunk.me.len(), sheets) {
-        let delivery = &deliveries[place];
-        chunk.actor(delivery.target as usize - first).receive(&tables.grants[delivery.grant as usize], delivery);
-    }
+    let ahead = |chunk: &Chunk<'_, '_>, key: &Key| {
+        warm(chunk.scene.bodies.sheet, first + key.at());
+        warm(chunk.me.buffs, key.at());
+        warm(chunk.me.health, key.at());
+    };
+    pipelined(chunk, sorter.order(deliveries, first..first + chunk.me.len(), sheets), ahead, |chunk, key| {
+        let delivery = &deliveries[key.place()];
+        chunk.actor(key.at()).receive(&tables.grants[delivery.grant as usize], delivery);
+    });
 }
 
 impl Actor<'_, '_> {

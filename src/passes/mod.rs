@@ -38,6 +38,7 @@ pub(crate) use roster::{Recruit, despawn, spawn};
 pub(crate) use settle::Settler;
 pub(crate) use unit::Actor;
 
+use crate::lanes;
 use crate::rules::tables::Tables;
 use crate::space::Index;
 use crate::state::events::Events;
@@ -71,6 +72,22 @@ pub(crate) struct Chunk<'a, 's> {
 }
 
 impl<'s> Chunk<'_, 's> {
+    /// Visits units by their rows in this chunk, asking for each one's memory a few visits ahead.
+    #[inline(always)]
+    pub fn visit(
+        &mut self,
+        rows: &[u32],
+        warm: impl Fn(&Bodies<'_>, usize, &Selves<'_>, usize),
+        mut visit: impl FnMut(&mut Actor<'_, 's>),
+    ) {
+        let ahead = |chunk: &Self, &at: &u32| {
+            let row = chunk.me.first + at as usize;
+            lanes::warm(chunk.scene.bodies.sheet, row);
+            warm(chunk.scene.bodies, row, chunk.me, at as usize);
+        };
+        lanes::pipelined(self, rows, ahead, |chunk, &at| visit(&mut chunk.actor(at as usize)));
+    }
+
     /// The unit at a row of this chunk.
     #[inline(always)]
     pub fn actor(&mut self, at: usize) -> Actor<'_, 's> {

@@ -8,6 +8,7 @@ use crate::state::events::{EventKinds, ShotEvent, UnitRef};
 use crate::state::{DamageSource, Flight, NO_ROW, Shot, Shots, category};
 use wide::{f32x8, u32x8};
 
+#[inline(never)]
 pub(super) fn fly(chunk: &mut Chunk<'_, '_>, shots: &mut Shots, marks: &mut Marks, rows_moved: bool) {
     let (scene, bodies) = (chunk.scene, chunk.scene.bodies);
     if rows_moved {

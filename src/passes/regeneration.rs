@@ -3,6 +3,7 @@
 use crate::state::Selves;
 use wide::f64x4;
 
+#[inline(never)]
 pub(super) fn regenerate(me: &mut Selves<'_>) {
     advance(me.health, me.health_rate, me.max_health);
     advance(me.pool_value, me.pool_rate, me.pool_max);

@@ -1,134 +1,159 @@
-//! Pushes overlapping bodies apart. Starts each unit's step for the tick.
+//! Pushes overlapping bodies apart. The sum of a unit's pushes starts its step for the tick.
 
 use super::crowds::Pushers;
+use super::engine::Worker;
 use super::{Chunk, Scene};
-use crate::lanes::{self, LANES, Mask, has_any, load, lt, same, store, truncate, vectors};
-use crate::space::Candidates;
-use crate::state::{Dice, Split, UnitId, category, flag};
+use crate::lanes::{self, LANES, Mask, gather, has_any, load, lt, store, truncate, vectors};
+use crate::state::{Dice, UnitId, category};
+use crate::work::{share, timed, zone};
 use glam::Vec2;
-use wide::{f32x8, i32x8, u32x8};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use wide::{f32x8, u32x8};
 
 /// Pushes are summed in whole parts of the unit's radius, so that their order does not matter.
 const PARTS: f32 = 16_384.0;
 /// No one push counts for more than this many radii, which keeps the sum inside an `i32`.
 const STRONGEST: f32 = 64.0;
+/// Bodies push only while nearer than this share of their summed radii, so that they come to rest.
+const CLOSENESS: f32 = 1.0 - 1.0 / 1024.0;
+const MEMBERS_PER_TASK: usize = 4096;
 
-pub(super) fn push_apart(chunk: &mut Chunk<'_, '_>, pushers: &Pushers<'_>, leaning: &mut Vec<u32>) {
-    if pushers.mixed {
-        leaning.clear();
-        leaning.resize(chunk.me.len(), 0);
-        sum_pushes::<true>(chunk, pushers, leaning);
-    } else {
-        sum_pushes::<false>(chunk, pushers, leaning);
+/// For each row, and then each crowd. Any worker may add to any of them; all are zero between ticks.
+#[derive(Default)]
+pub(super) struct Pushes {
+    /// x plus y times 2^32, so that one addition carries both.
+    sums: Vec<AtomicU64>,
+    /// Whether it touches a pinned body.
+    leaning: Vec<AtomicBool>,
+}
+
+/// One chunk's part of [`Pushes`].
+pub(super) struct Pushed<'a> {
+    sums: &'a mut [AtomicU64],
+    pub leaning: &'a mut [AtomicBool],
+}
+
+impl Pushes {
+    pub fn sum(&mut self, scene: Scene<'_>, pushers: &Pushers<'_>, workers: &mut [Worker]) {
+        let len = pushers.discs.x.len();
+        self.sums.resize_with(len, Default::default);
+        self.leaning.resize_with(len, Default::default);
+        share(workers, pushers.index.batches(), |worker, batch| {
+            zone!("Separation chunk");
+            timed!(worker.stopwatch, Separation, {
+                let pairs = worker.scratch.pair_finder.find(pushers.index, &batch, CLOSENESS);
+                self.add::<true>(scene, pushers, pairs);
+            });
+        });
+
+        // A crowd's members share the push on it, and are also pushed from its centroid.
+        let [members, crowds] = pushers.members;
+        share(
+            workers,
+            members.chunks(MEMBERS_PER_TASK).zip(crowds.chunks(MEMBERS_PER_TASK)),
+            |worker, (members, crowds)| {
+                timed!(worker.stopwatch, Separation, {
+                    for (&member, &crowd) in members.iter().zip(crowds) {
+                        self.sums[member as usize].store(self.sums[crowd as usize].load(Relaxed), Relaxed);
+                        self.leaning[member as usize].store(self.leaning[crowd as usize].load(Relaxed), Relaxed);
+                    }
+                    self.add::<false>(scene, pushers, [members, crowds]);
+                });
+            },
+        );
+        self.sums.truncate(scene.bodies.x.len());
+        self.leaning.truncate(scene.bodies.x.len());
     }
-}
 
-/// The unit that is being pushed, in every lane.
-struct Pushed {
-    x: f32x8,
-    y: f32x8,
-    radius: f32x8,
-    parts_per_distance: f32x8,
-    layer: u32,
-    row: u32,
-}
+    pub fn chunks(&mut self, rows: usize) -> impl DoubleEndedIterator<Item = Pushed<'_>> + ExactSizeIterator {
+        self.sums.chunks_mut(rows).zip(self.leaning.chunks_mut(rows)).map(|(sums, leaning)| Pushed { sums, leaning })
+    }
 
-fn sum_pushes<const MIXED: bool>(chunk: &mut Chunk<'_, '_>, pushers: &Pushers<'_>, leaning: &mut [u32]) {
-    let (scene, bodies, me) = (chunk.scene, chunk.scene.bodies, &mut *chunk.me);
-    let uneven = MIXED && pushers.are_uneven(scene);
-    for at in vectors(me.len()) {
-        let first = me.first + at;
-        let [x, y, radius]: [f32x8; 3] = [load(bodies.x, first), load(bodies.y, first), load(bodies.radius, first)];
-        let pushed = has_any(load(me.flags, at), flag::PUSHED) & lt(f32x8::ZERO, radius);
-        let parts_per_distance = pushed.keep(f32x8::splat(PARTS) / radius);
-        let (mut sum_x, mut sum_y) = ([0i32; LANES], [0i32; LANES]);
-        for grid in pushers.index.grids() {
-            let cells = grid.around_lanes(x, y, radius);
-            for lane in pushed.lanes() {
-                let of = |vector: &f32x8| f32x8::splat(vector.as_array()[lane]);
-                let (layer, row) = (bodies.category[first + lane] & category::LAYERS, (first + lane) as u32);
-                let unit = Pushed {
-                    x: of(&x),
-                    y: of(&y),
-                    radius: of(&radius),
-                    parts_per_distance: of(&parts_per_distance),
-                    layer,
-                    row,
-                };
-                let (mut push_x, mut push_y) = (i32x8::splat(0), i32x8::splat(0));
-                grid.sweep(
-                    cells(lane),
-                    #[inline(always)]
-                    |near| {
-                        let (x, y, leans) = push::<MIXED>(scene, pushers, uneven, &unit, &near);
-                        (push_x, push_y) = (push_x + x, push_y + y);
-                        if MIXED {
-                            leaning[at + lane] |= u32::from(leans.bits());
-                        }
-                    },
+    /// Pushes the first of each pair, and if `MUTUAL` the second too.
+    #[inline(never)]
+    fn add<const MUTUAL: bool>(&self, scene: Scene<'_>, pushers: &Pushers<'_>, [firsts, seconds]: [&[u32]; 2]) {
+        let (x, len) = (pushers.discs.x, pushers.discs.x.len());
+        let (y, radii, categories) =
+            (&pushers.discs.y[..len], &pushers.discs.radius[..len], &pushers.discs.category[..len]);
+        let (sums, uneven) = (&self.sums[..len], pushers.are_uneven(scene));
+        for (firsts, seconds) in firsts.chunks(LANES).zip(seconds.chunks(LANES)) {
+            let fill =
+                |rows: &[u32]| rows.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| rows[lane % rows.len()]));
+            let rows: [[u32; LANES]; 2] = [fill(firsts), fill(seconds)];
+            let mut away_x = gather::<_, f32x8>(x, &rows[0]) - gather::<_, f32x8>(x, &rows[1]);
+            let mut away_y = gather::<_, f32x8>(y, &rows[0]) - gather::<_, f32x8>(y, &rows[1]);
+            let radius: [f32x8; 2] = [gather(radii, &rows[0]), gather(radii, &rows[1])];
+            let category: [u32x8; 2] = [gather(categories, &rows[0]), gather(categories, &rows[1])];
+            let (mut distance, contact) = (lanes::length(away_x, away_y), radius[0] + radius[1]);
+            let listed = Mask::below(lanes::LANE_INDEX, u32x8::splat(firsts.len() as u32));
+            let touching =
+                listed & has_any(category[0] & category[1], category::LAYERS) & lt(distance, contact * CLOSENESS);
+            let (overlap, coincident) = (contact - distance, touching & !lt(f32x8::ZERO, distance));
+            if coincident.any() {
+                let (x, y) = part_ways(scene, pushers, &rows, coincident);
+                (away_x, away_y) = (coincident.pick(x, away_x), coincident.pick(y, away_y));
+                distance = coincident.pick(f32x8::ONE, distance);
+            }
+            let pinned = [has_any(category[0], category::PINNED), has_any(category[1], category::PINNED)];
+
+            for (me, other, sign) in [(0, 1, 1.0), (1, 0, -1.0)].into_iter().take(1 + usize::from(MUTUAL)) {
+                // Half of the overlap closes each tick, and the lighter body does more of the moving.
+                let (share, count) =
+                    if uneven { shares(scene, pushers, &rows[me], &rows[other]) } else { (0.25.into(), f32x8::ONE) };
+                let push =
+                    lanes::min(overlap * pinned[other].pick(f32x8::splat(0.5), share) * count, radius[me] * STRONGEST);
+                let pushed = touching & !pinned[me] & lt(f32x8::ZERO, radius[me]);
+                let parts_per_distance = pushed.keep(push * (sign * PARTS) / (radius[me] * distance));
+                let (x, y) = (
+                    truncate(away_x * parts_per_distance).to_array(),
+                    truncate(away_y * parts_per_distance).to_array(),
                 );
-                sum_x[lane] = sum_x[lane].wrapping_add(push_x.reduce_add());
-                sum_y[lane] = sum_y[lane].wrapping_add(push_y.reduce_add());
+                for lane in 0..LANES {
+                    sums[rows[me][lane] as usize]
+                        .fetch_add((i64::from(x[lane]) + (i64::from(y[lane]) << 32)) as u64, Relaxed);
+                }
+                (pushed & pinned[other])
+                    .lanes()
+                    .for_each(|lane| self.leaning[rows[me][lane] as usize].store(true, Relaxed));
             }
         }
-        let (sum_x, sum_y) = (f32x8::from_i32x8(sum_x.into()), f32x8::from_i32x8(sum_y.into()));
-        let distance_per_part = radius / lanes::max(lanes::length(sum_x, sum_y), f32x8::splat(PARTS));
-        store(me.step_x, at, sum_x * distance_per_part);
-        store(me.step_y, at, sum_y * distance_per_part);
     }
 }
 
-/// The push of eight bodies on a unit, and which of them are pinned and touch it.
-#[inline(always)]
-fn push<const MIXED: bool>(
-    scene: Scene<'_>,
-    pushers: &Pushers<'_>,
-    uneven: bool,
-    unit: &Pushed,
-    near: &Candidates,
-) -> (i32x8, i32x8, Mask) {
-    let (mut away_x, mut away_y) = (unit.x - near.x, unit.y - near.y);
-    let mut distance = lanes::length(away_x, away_y);
-    let overlap = unit.radius + near.radius - distance;
-    let others = near.live & has_any(near.category, unit.layer) & !same(near.row, u32x8::splat(unit.row));
-    let touching = others & lt(f32x8::ZERO, overlap);
-    let coincident = touching & !lt(f32x8::ZERO, distance);
-    if coincident.any() {
-        let (x, y) = part_ways(scene, pushers, unit.row, near.row.to_array(), coincident);
-        (away_x, away_y, distance) =
-            (coincident.pick(x, away_x), coincident.pick(y, away_y), coincident.pick(f32x8::ONE, distance));
-    }
-    // Half of the overlap closes each tick, and the lighter body does more of the moving.
-    let (mut share, mut count, pinned) = (f32x8::splat(0.25), f32x8::ONE, has_any(near.category, category::PINNED));
-    if MIXED {
-        if uneven && touching.any() {
-            let hefts = touching.pick(near.row, u32x8::splat(unit.row)).to_array().map(|row| pushers.heft(scene, row));
-            let mass = f32x8::from_array(hefts.map(|heft| heft.mass));
-            share = 0.5 * mass / (mass + pushers.heft(scene, unit.row).mass);
-            count = hefts.map(|heft| heft.count).into();
-        }
-        share = pinned.pick(f32x8::splat(0.5), share) * count;
-    }
-    let parts = lanes::min(overlap * (share * unit.parts_per_distance), f32x8::splat(STRONGEST * PARTS));
-    let per_distance = touching.keep(parts / distance);
-    (truncate(away_x * per_distance), truncate(away_y * per_distance), touching & pinned)
+/// The share of an overlap that each of `rows` yields to one body, and how many bodies the other stands for.
+fn shares(scene: Scene<'_>, pushers: &Pushers<'_>, rows: &[u32; LANES], others: &[u32; LANES]) -> (f32x8, f32x8) {
+    let hefts = others.map(|row| pushers.heft(scene, row));
+    let (own_mass, mass) =
+        (f32x8::from(rows.map(|row| pushers.heft(scene, row).mass)), f32x8::from(hefts.map(|heft| heft.mass)));
+    (0.5 * mass / (mass + own_mass), hefts.map(|heft| heft.count).into())
 }
 
-/// Directions for a unit to leave bodies that stand on its very point. The two of a pair get opposite ones.
+/// The way for the first of each pair to leave a body on its very point. It depends on who they are, not on which came first.
 #[cold]
 #[inline(never)]
-fn part_ways(
-    scene: Scene<'_>,
-    pushers: &Pushers<'_>,
-    row: u32,
-    others: [u32; LANES],
-    coincident: Mask,
-) -> (f32x8, f32x8) {
-    let (mut ways, me) = ([Vec2::ZERO; LANES], scene.bodies.id[row as usize]);
+fn part_ways(scene: Scene<'_>, pushers: &Pushers<'_>, rows: &[[u32; LANES]; 2], coincident: Mask) -> (f32x8, f32x8) {
+    let mut ways = [Vec2::ZERO; LANES];
     for lane in coincident.lanes() {
-        let other = if pushers.is_crowd(others[lane]) { UnitId::NONE } else { scene.bodies.id[others[lane] as usize] };
+        let [me, other]: [UnitId; 2] = rows.map(|side| pushers.id(scene, side[lane]));
         let way = Dice(0).against(me.min(other)).against(me.max(other)).direction().map(lanes::snap);
-        ways[lane] = if me < other { way } else { -way };
+        ways[lane] = if me <= other { way } else { -way };
     }
     (ways.map(|way| way.x).into(), ways.map(|way| way.y).into())
+}
+
+/// Turns each sum into a step of at most the unit's radius, and clears it.
+#[inline(never)]
+pub(super) fn start_steps(chunk: &mut Chunk<'_, '_>, pushed: &mut Pushed<'_>) {
+    let (me, len) = (&mut *chunk.me, pushed.sums.len());
+    let (step_x, step_y, radii) =
+        (&mut me.step_x[..len], &mut me.step_y[..len], &chunk.scene.bodies.radius[me.first..][..len]);
+    for (at, sums) in vectors(len).zip(pushed.sums.as_chunks_mut::<LANES>().0) {
+        let sums = sums.each_mut().map(|sum| std::mem::take(sum.get_mut()));
+        // A negative x has borrowed one from y.
+        let (x, y) = (sums.map(|sum| sum as i32), sums.map(|sum| (sum.wrapping_add(1 << 31) >> 32) as i32));
+        let (x, y) = (f32x8::from_i32x8(x.into()), f32x8::from_i32x8(y.into()));
+        let distance_per_part = load::<_, f32x8>(radii, at) / lanes::max(lanes::length(x, y), f32x8::splat(PARTS));
+        store(step_x, at, x * distance_per_part);
+        store(step_y, at, y * distance_per_part);
+    }
 }

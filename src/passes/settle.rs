@@ -3,7 +3,7 @@
 
 use super::engine::Worker;
 use super::{Actor, Engine, Outbox, movement, roster, upkeep};
-use crate::lanes::Marks;
+use crate::lanes::{Marks, pipelined, warm};
 use crate::rules::tables::{Kind, Pool};
 use crate::rules::{PoolId, Time};
 use crate::state::events::{EventKinds, Notice, Presence, PresenceChange, Removal};
@@ -97,10 +97,30 @@ impl<'r> Settler<'_, 'r> {
     fn visit_due(&mut self, stopwatch: &mut Stopwatch, marks: &mut Marks) {
         let due = timed!(stopwatch, Expiry, {
             let due = upkeep::due(&self.rows.selves, self.facts.now, marks);
-            due.iter().for_each(|&at| self.expire(at as usize));
+            pipelined(
+                self,
+                due,
+                |settler, &at| settler.warm_up(at as usize),
+                |settler, &at| settler.expire(at as usize),
+            );
             due
         });
         timed!(stopwatch, Modifiers, due.iter().for_each(|&at| self.refresh(at as usize)));
+    }
+
+    #[inline(always)]
+    fn warm_up(&self, at: usize) {
+        let Rows { bodies, selves } = &self.rows;
+        warm(bodies.sheet, at);
+        warm(bodies.alive, at);
+        warm(bodies.category, at);
+        warm(selves.buffs, at);
+        warm(selves.health, at);
+        warm(selves.max_health, at);
+        warm(selves.health_rate, at);
+        warm(selves.flags, at);
+        warm(selves.speed, at);
+        warm(selves.duty, at);
     }
 
     /// Brings one unit up to date after a command.

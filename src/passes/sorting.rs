@@ -1,54 +1,61 @@
 //! Puts a chunk's mail in an order that does not depend on who sent what when.
 
 use crate::state::{Letter, Sheets};
+use std::ops::Range;
 
-const DIGIT_BITS: u32 = 6;
-const DIGITS: usize = 1 << DIGIT_BITS;
+/// Where a letter goes, and where it is.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Key(u64);
+
+impl Key {
+    /// Its row within the chunk.
+    #[inline(always)]
+    pub fn at(self) -> usize {
+        (self.0 >> 32) as usize
+    }
+
+    /// Its place among the letters.
+    #[inline(always)]
+    pub fn place(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Sorter {
-    /// Each is a row within the chunk, above a place among the letters.
-    keys: Vec<u64>,
-    spare: Vec<u64>,
+    /// For each row, how many letters it gets, and the next free place among the keys. Counts are 0 between uses.
+    rows: Vec<(u32, u32)>,
+    keys: Vec<Key>,
+    /// The keys of each unit that gets more than one letter.
+    rivals: Vec<Range<u32>>,
 }
 
 impl Sorter {
-    /// The places of the letters, by row and then by precedence.
-    #[inline]
-    pub fn order<T: Letter>(
-        &mut self,
-        letters: &[T],
-        rows: std::ops::Range<usize>,
-        sheets: &Sheets,
-    ) -> impl Iterator<Item = usize> + use<'_, T> {
-        self.keys.clear();
-        self.keys.extend(
-            (0..).zip(letters).map(|(place, letter)| u64::from(letter.row() - rows.start as u32) << 32 | place),
-        );
-        if letters.len() < DIGITS / 2 {
-            self.keys.sort_unstable();
-        } else {
-            let row_bits = rows.len().next_power_of_two().trailing_zeros();
-            (32..32 + row_bits).step_by(DIGIT_BITS as usize).for_each(|shift| self.sort_by_digit(shift));
+    /// Each unit's letters come together, by precedence. What one unit gets has no bearing on
+    /// another in the same wave, so the units need no order among themselves.
+    #[inline(always)]
+    pub fn order<T: Letter>(&mut self, letters: &[T], rows: Range<usize>, sheets: &Sheets) -> &[Key] {
+        if self.rows.len() < rows.len() {
+            self.rows.resize(rows.len(), (0, 0));
         }
-        let letter = |key: &u64| &letters[*key as u32 as usize];
-        for same_row in self.keys.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|same_row| same_row.len() > 1) {
-            same_row.sort_unstable_by(|a, b| letter(a).precedence(letter(b), sheets));
+        self.keys.resize(letters.len(), Key::default());
+        self.rivals.clear();
+        let (tallies, keys, mut free) = (&mut self.rows[..], &mut self.keys[..], 0);
+        letters.iter().for_each(|letter| tallies[letter.row() as usize - rows.start].0 += 1);
+        for (place, letter) in (0..).zip(letters) {
+            let at = letter.row() as usize - rows.start;
+            let (count, next) = tallies[at];
+            // A unit's first letter claims room for them all.
+            let next = if count > 0 { free } else { next };
+            if count > 1 {
+                self.rivals.push(free..free + count);
+            }
+            (keys[next as usize], tallies[at], free) = (Key((at as u64) << 32 | place), (0, next + 1), free + count);
         }
-        self.keys.iter().map(|&key| key as u32 as usize)
-    }
-
-    fn sort_by_digit(&mut self, shift: u32) {
-        let digit = |key: u64| (key >> shift) as usize % DIGITS;
-        let (mut starts, mut start) = ([0u32; DIGITS], 0);
-        self.keys.iter().for_each(|&key| starts[digit(key)] += 1);
-        starts.iter_mut().for_each(|count| start += std::mem::replace(count, start));
-        self.spare.resize(self.keys.len(), 0);
-        for &key in &self.keys {
-            let next = &mut starts[digit(key)];
-            self.spare[*next as usize] = key;
-            *next += 1;
+        for rivals in &self.rivals {
+            let rivals = &mut keys[rivals.start as usize..rivals.end as usize];
+            rivals.sort_unstable_by(|a, b| letters[a.place()].precedence(&letters[b.place()], sheets));
         }
-        std::mem::swap(&mut self.keys, &mut self.spare);
+        keys
     }
 }

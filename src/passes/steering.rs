@@ -12,42 +12,48 @@ use wide::f32x8;
 /// A chaser never steps nearer than this share of its reach, however fast it is, so it cannot run through its target.
 const NEAREST_APPROACH: f32 = 0.75;
 
+#[inline(never)]
 pub(super) fn steer(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
     let (bodies, me, Scratch { marks, aims, .. }) = (chunk.scene.bodies, &mut *chunk.me, scratch);
     let (len, first) = (me.len(), me.first);
+    let (flags, reach, speed, aim_x, aim_y) =
+        (&me.flags[..len], &me.reach[..len], &me.speed[..len], &aims.x[..len], &aims.y[..len]);
+    let (goal_x, goal_y) = (&me.goal_x[..len], &me.goal_y[..len]);
+    let (own_x, own_y, radius) = (&bodies.x[first..][..len], &bodies.y[first..][..len], &bodies.radius[first..][..len]);
+    let (facing_x, facing_y) = (&mut me.facing_x[..len], &mut me.facing_y[..len]);
+    let (steps_x, steps_y) = (&mut me.step_x[..len], &mut me.step_y[..len]);
     let rows = marks.select(len, |at| {
-        let flags = load(me.flags, at);
+        let flags = load(flags, at);
         let (has_target, driven) = (has_any(flags, flag::HAS_TARGET), has_any(flags, flag::DRIVEN));
         let (faces, walks) =
             (has_target & has_any(flags, flag::CHASES | flag::FIRES), has_any(flags, flag::WALKS) & !has_target);
         if !(faces | walks).any() {
             return driven;
         }
-        let (mut x, mut y): (f32x8, f32x8) = (load(&aims.x, at), load(&aims.y, at));
+        let (mut x, mut y): (f32x8, f32x8) = (load(aim_x, at), load(aim_y, at));
         if walks.any() {
-            x = walks.pick(load::<_, f32x8>(me.goal_x, at) - load::<_, f32x8>(bodies.x, first + at), x);
-            y = walks.pick(load::<_, f32x8>(me.goal_y, at) - load::<_, f32x8>(bodies.y, first + at), y);
+            x = walks.pick(load::<_, f32x8>(goal_x, at) - load::<_, f32x8>(own_x, at), x);
+            y = walks.pick(load::<_, f32x8>(goal_y, at) - load::<_, f32x8>(own_y, at), y);
         }
-        let (distance, reach, speed): (f32x8, f32x8, f32x8) =
-            (lanes::length(x, y), load(me.reach, at), load(me.speed, at));
+        let (distance, reach, speed): (f32x8, f32x8, f32x8) = (lanes::length(x, y), load(reach, at), load(speed, at));
         let turns = (faces | walks) & lt(f32x8::ZERO, distance);
         let (toward_x, toward_y) = (turns.keep(snap_lanes(x / distance)), turns.keep(snap_lanes(y / distance)));
-        store(me.facing_x, at, turns.pick(toward_x, load(me.facing_x, at)));
-        store(me.facing_y, at, turns.pick(toward_y, load(me.facing_y, at)));
+        store(facing_x, at, turns.pick(toward_x, load(facing_x, at)));
+        store(facing_y, at, turns.pick(toward_y, load(facing_y, at)));
 
         let chases = has_target & has_any(flags, flag::CHASES) & !in_reach(x, y, reach);
         let travel = (chases | walks).keep(lanes::min(speed, distance - chases.keep(reach * NEAREST_APPROACH)));
-        let (push_x, push_y): (f32x8, f32x8) = (load(me.step_x, at), load(me.step_y, at));
+        let (push_x, push_y): (f32x8, f32x8) = (load(steps_x, at), load(steps_y, at));
         let (mut step_x, mut step_y, mut arrives) = (toward_x * travel, toward_y * travel, Mask::splat(false));
         if walks.any() {
             let lands = walks & le(distance, speed);
             (step_x, step_y) = (lands.pick(x, step_x), lands.pick(y, step_y));
             // Others may be standing on the goal, and then next to it must do.
-            let near = le(distance, 2.0 * load::<_, f32x8>(bodies.radius, first + at));
+            let near = le(distance, 2.0 * load::<_, f32x8>(radius, at));
             arrives = lands | (walks & near & lt(push_x * toward_x + push_y * toward_y, -0.5 * speed));
         }
-        store(me.step_x, at, push_x + step_x);
-        store(me.step_y, at, push_y + step_y);
+        store(steps_x, at, push_x + step_x);
+        store(steps_y, at, push_y + step_y);
         arrives | driven
     });
     for &at in rows {

@@ -2,12 +2,12 @@
 
 use super::engine::Scratch;
 use super::{Actor, Chunk, Scene};
-use crate::lanes::{self, Mask, gather, greater, has_any, le, load, rows_from, same, store};
+use crate::lanes::{self, Mask, gather, greater, has_any, le, load, rows_from, same, store, warm};
 use crate::rules::StatId;
 use crate::rules::def::Control;
 use crate::space::{Area, Body, Filter, Index, Shape};
 use crate::state::events::Removal;
-use crate::state::{Armament, Duty, Sheet, Split, category, flag};
+use crate::state::{Armament, Bodies, Duty, Selves, Sheet, Split, category, flag};
 use glam::Vec2;
 use std::cmp::Reverse;
 use wide::{f32x8, u32x8};
@@ -35,6 +35,7 @@ pub(super) fn on_turn(scene: Scene<'_>) -> impl Fn(u32x8) -> Mask + use<> {
     move |flags| same(flags >> flag::TURN_SHIFT, turn)
 }
 
+#[inline(never)]
 pub(super) fn aim(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch, rows_moved: bool, doubt: bool) {
     let (scene, len, first) = (chunk.scene, chunk.me.len(), chunk.me.first);
     if rows_moved || doubt {
@@ -46,30 +47,36 @@ pub(super) fn aim(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch, rows_moved: 
     let (bodies, me, on_turn) = (scene.bodies, &*chunk.me, on_turn(scene));
     let ranked = Mask::splat(scene.index.categories() & (category::RAISED | category::LOWERED) != 0);
     let (aim_x, aim_y) = (&mut aims.x[..len], &mut aims.y[..len]);
+    let (flags, target_row, seen, reach) =
+        (&me.flags[..len], &me.target_row[..len], &me.target_seen[..len], &me.reach[..len]);
+    let all = bodies.x.len();
+    let (all_x, all_y, categories) = (&*bodies.x, &bodies.y[..all], &bodies.category[..all]);
+    let (own_x, own_y) = (&all_x[first..][..len], &all_y[first..][..len]);
     let rows = marks.select(len, |at| {
-        let flags = load(me.flags, at);
+        let flags = load(flags, at);
         let (has_target, mut changed, mut engaged) =
             (has_any(flags, flag::HAS_TARGET), Mask::splat(false), Mask::splat(false));
         if has_target.any() {
-            let targets = has_target.pick(load(me.target_row, at), rows_from(first + at)).to_array();
-            let x = gather::<_, f32x8>(bodies.x, &targets) - load::<_, f32x8>(bodies.x, first + at);
-            let y = gather::<_, f32x8>(bodies.y, &targets) - load::<_, f32x8>(bodies.y, first + at);
+            let targets = has_target.pick(load(target_row, at), rows_from(first + at)).to_array();
+            let x = gather::<_, f32x8>(all_x, &targets) - load::<_, f32x8>(own_x, at);
+            let y = gather::<_, f32x8>(all_y, &targets) - load::<_, f32x8>(own_y, at);
             store(aim_x, at, x);
             store(aim_y, at, y);
-            changed = has_target & !same(gather(bodies.category, &targets), load(me.target_seen, at));
-            engaged = has_target & in_reach(x, y, load(me.reach, at));
+            changed = has_target & !same(gather(categories, &targets), load(seen, at));
+            engaged = has_target & in_reach(x, y, load(reach, at));
         }
         changed | has_any(flags, flag::LOOK) | (has_any(flags, flag::SEEKS) & on_turn(flags) & (!engaged | ranked))
     });
     let turn = scene.facts.now % scene.tables.tuning.scan_ticks;
-    for &at in rows {
-        let at = at as usize;
-        let mut unit = chunk.actor(at);
-        let on_turn = unit.me.flags[at] >> flag::TURN_SHIFT == turn;
-        if let Some(target) = review(scene, &mut unit, on_turn) {
-            (aim_x[at], aim_y[at]) = (target.position - unit.position()).into();
+    let ahead = |_: &Bodies<'_>, _, me: &Selves<'_>, at| {
+        warm(me.duty, at);
+        warm(me.target, at);
+    };
+    chunk.visit(rows, ahead, |unit| {
+        if let Some(target) = review(scene, unit, unit.me.flags[unit.at] >> flag::TURN_SHIFT == turn) {
+            (aim_x[unit.at], aim_y[unit.at]) = (target.position - unit.position()).into();
         }
-    }
+    });
 }
 
 fn relink(chunk: &mut Chunk<'_, '_>, doubt: bool) {

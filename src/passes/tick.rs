@@ -32,13 +32,15 @@ impl Engine {
         let scene = Scene::new(&state.facts, &bodies, &self.index);
         let workers = &mut self.workers[..self.active];
         let pushers = self.crowds.merge(scene, workers);
+        self.pushes.sum(scene, &pushers, workers);
         let (rows_moved, doubt) = (std::mem::take(&mut state.rows_moved), std::mem::take(&mut state.doubt_targets));
         if selves.len() == 0 {
             let chunk = &mut Chunk { scene, me: &mut selves, out: &mut workers[0].out };
             projectiles::fly(chunk, &mut state.shots[0], &mut workers[0].scratch.marks, true);
         }
 
-        share(workers, selves.chunks(self.chunk_rows).zip(&mut state.shots), |worker, (mut me, shots)| {
+        let chunks = selves.chunks(self.chunk_rows).zip(&mut state.shots).zip(self.pushes.chunks(self.chunk_rows));
+        share(workers, chunks, |worker, ((mut me, shots), mut pushed)| {
             zone!("Decide chunk");
             let Worker { stopwatch, out, scratch } = worker;
             let chunk = &mut Chunk { scene, me: &mut me, out };
@@ -46,10 +48,10 @@ impl Engine {
             timed!(stopwatch, Auras, upkeep::emit_auras(chunk, due));
             timed!(stopwatch, Regeneration, regeneration::regenerate(chunk.me));
             timed!(stopwatch, Targeting, targeting::aim(chunk, scratch, rows_moved, doubt));
-            timed!(stopwatch, Separation, separation::push_apart(chunk, &pushers, &mut scratch.leaning));
+            timed!(stopwatch, Separation, separation::start_steps(chunk, &mut pushed));
             timed!(stopwatch, Steering, {
                 steering::steer(chunk, scratch);
-                blocking::stop_at_pinned(chunk, &pushers, scratch);
+                blocking::stop_at_pinned(chunk, &pushers, pushed.leaning, &mut scratch.marks);
             });
             timed!(stopwatch, Projectiles, projectiles::fly(chunk, shots, &mut scratch.marks, rows_moved));
             timed!(stopwatch, Weapons, weapons::fire(chunk, shots, scratch));

@@ -1,39 +1,42 @@
 //! Visits the units whose timers have run out: buff pulses, empty pools and auras.
 
 use super::{Actor, Cause, Chunk, Scene};
-use crate::lanes::{Marks, Mask, has_any, load};
+use crate::lanes::{Marks, Mask, has_any, load, warm};
 use crate::rules::Definition;
 use crate::rules::tables::Effects;
-use crate::state::{DamageSource, Dealer, Purpose, Selves, Split, flag};
+use crate::state::{Bodies, DamageSource, Dealer, Purpose, Selves, flag};
 use wide::u32x8;
 
 /// The rows that are due by this tick.
 #[inline]
 pub(super) fn due<'m>(me: &Selves<'_>, now: u32, marks: &'m mut Marks) -> &'m [u32] {
-    let later = u32x8::splat(now.max(1) + 1);
-    marks.select(me.len(), |at| {
-        let due = load(me.due, at);
+    let (later, due) = (u32x8::splat(now.max(1) + 1), &*me.due);
+    marks.select(due.len(), |at| {
+        let due = load(due, at);
         has_any(due, u32::MAX) & Mask::below(due, later)
     })
 }
 
 /// Returns the rows that it visited.
+#[inline(never)]
 pub(super) fn pulse<'m>(chunk: &mut Chunk<'_, '_>, marks: &'m mut Marks) -> &'m [u32] {
     let scene = chunk.scene;
     let rows = due(chunk.me, scene.facts.now, marks);
-    for &at in rows {
-        let mut unit = chunk.actor(at as usize);
-        pulse_buffs(scene, &mut unit);
+    let ahead = |bodies: &Bodies<'_>, row, me: &Selves<'_>, at| {
+        warm(me.buffs, at);
+        warm(me.health, at);
+        warm(me.flags, at);
+        warm(bodies.id, row);
+    };
+    chunk.visit(rows, ahead, |unit| {
+        pulse_buffs(scene, unit);
         // A pool's rate, and a corpse's timer, are for the end of the tick to look at.
-        if unit.is_dead() || unit.is_tended() {
-            tend_pools(scene, &mut unit);
-        } else {
-            unit.schedule();
-        }
-    }
+        if unit.is_dead() || unit.is_tended() { tend_pools(scene, unit) } else { unit.schedule() }
+    });
     rows
 }
 
+#[inline(never)]
 pub(super) fn emit_auras(chunk: &mut Chunk<'_, '_>, due: &[u32]) {
     let scene = chunk.scene;
     for &at in due.iter().filter(|_| !scene.tables.auras.is_empty()) {

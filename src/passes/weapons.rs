@@ -3,27 +3,34 @@
 use super::engine::Scratch;
 use super::targeting::{Seeker, in_reach, on_turn};
 use super::{Actor, Cause, Chunk, Scene};
-use crate::lanes::{Mask, has_any, load};
+use crate::lanes::{Mask, has_any, load, warm};
 use crate::rules::Time;
 use crate::rules::def::RemoveOn;
 use crate::space::Body;
 use crate::state::events::{EventKinds, ShotEvent};
-use crate::state::{Armament, DamageSource, Dice, Flight, NO_ROW, Purpose, Shot, Shots, Split, flag};
+use crate::state::{Armament, Bodies, DamageSource, Dice, Flight, NO_ROW, Purpose, Selves, Shot, Shots, Split, flag};
 use wide::u32x8;
 
+#[inline(never)]
 pub(super) fn fire(chunk: &mut Chunk<'_, '_>, shots: &mut Shots, scratch: &mut Scratch) {
     let (scene, me, Scratch { marks, aims, .. }) = (chunk.scene, &*chunk.me, scratch);
     let (later, on_turn) = (u32x8::splat(scene.facts.now + 1), on_turn(scene));
-    let rows = marks.select(me.len(), |at| {
-        let flags = load(me.flags, at);
+    let len = me.len();
+    let (flags, reach, ready, x, y) =
+        (&me.flags[..len], &me.reach[..len], &me.ready[..len], &aims.x[..len], &aims.y[..len]);
+    let rows = marks.select(len, |at| {
+        let flags = load(flags, at);
         let has_target = has_any(flags, flag::HAS_TARGET);
-        let engaged = has_target & in_reach(load(&aims.x, at), load(&aims.y, at), load(me.reach, at));
+        let engaged = has_target & in_reach(load(x, at), load(y, at), load(reach, at));
         let watchful = has_any(flags, flag::SIDEARMS) & (has_target | on_turn(flags));
-        has_any(flags, flag::FIRES) & Mask::below(load(me.ready, at), later) & (engaged | watchful)
+        has_any(flags, flag::FIRES) & Mask::below(load(ready, at), later) & (engaged | watchful)
     });
-    for &at in rows {
-        fire_all(scene, &mut chunk.actor(at as usize), shots);
-    }
+    let ahead = |bodies: &Bodies<'_>, row, me: &Selves<'_>, at| {
+        warm(me.reload, at);
+        warm(me.target, at);
+        warm(bodies.id, row);
+    };
+    chunk.visit(rows, ahead, |unit| fire_all(scene, unit, shots));
 }
 
 impl Actor<'_, '_> {
@@ -104,8 +111,8 @@ fn swing(
             Cause { dealer, source: DamageSource::Melee, dice, scale: 1.0, origin, aim, target: Some(victim.row) };
         return scene.strike(weapon.weapon, &cause, unit.out);
     };
-    let shot =
-        Shot { id, dealer, weapon: weapon.weapon, target: scene.bodies.id[victim.row as usize], homing, dice, origin };
+    let target = if unit.has(flag::SIDEARMS) { scene.bodies.id[victim.row as usize] } else { unit.me.target[unit.at] };
+    let shot = Shot { id, dealer, weapon: weapon.weapon, target, homing, dice, origin };
     shots.push(shot, Flight { position: origin, aim, step, chased: if homing { victim.row } else { NO_ROW } });
     if unit.reports(EventKinds::SHOTS) {
         let event = ShotEvent { unit: unit.unit_ref(), shot: id, landed: false, position: origin };

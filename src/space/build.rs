@@ -195,10 +195,7 @@ impl<'a> Band<'a> {
             }
         }
         self.fullest_cell = ends.iter().copied().max().unwrap_or(0);
-        let mut start = first_body as u32;
-        for count in ends.iter_mut() {
-            start += std::mem::replace(count, start);
-        }
+        lanes::sums_before(ends, first_body as u32);
         for (chunk, cells) in chunks() {
             for (row, &cell) in ((chunk * CHUNK_ROWS) as u32..).zip(cells) {
                 if let Some(next) = ends.get_mut((cell as usize).wrapping_sub(first_cell)) {
@@ -244,7 +241,8 @@ fn union_of(categories: &[u32], run: Range<usize>) -> u32 {
         if at + LANES > categories.len() {
             return categories[at..run.end].iter().fold(lanes::union(all), |all, category| all | category);
         }
-        all |= Mask::below(lanes::rows_from(at), u32x8::splat(run.end as u32)).keep(load::<_, u32x8>(categories, at));
+        all |= Mask::below(lanes::rows_from(at), u32x8::splat(run.end as u32))
+            .keep(lanes::load_from::<_, u32x8>(categories, at as u32));
     }
     lanes::union(all)
 }

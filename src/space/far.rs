@@ -67,7 +67,7 @@ impl FarTree {
         }
         self.strays.clear();
         grid.sweep(cells, |near| {
-            for Body { position, category, .. } in near.live.lanes().map(|lane| grid.body(near.at + lane)) {
+            for Body { position, category, .. } in near.live.lanes().map(|lane| grid.body(near.at as usize + lane)) {
                 let place = (position / size).floor().to_array().map(|patches| patches as i32);
                 self.strays.push((place, Node { low: position, high: position, categories: category, patch }));
             }
@@ -100,7 +100,7 @@ impl FarTree {
             }
             if leaves == 1 {
                 let cells = CellBox::of_patch(node.patch[0], node.patch[1]);
-                grid.within(cells, center, *bound, filter, &mut |body| *bound = lesser(*bound, visit(body)));
+                grid.within(cells, center, *bound, filter, |body| *bound = lesser(*bound, visit(body)));
                 continue;
             }
             let child = |at: usize, leaves| (at, leaves, self.nodes[at].distance_squared(center));

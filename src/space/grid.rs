@@ -2,8 +2,7 @@
 
 use super::layout::{CellBox, Layout, PATCH_COLUMNS, PATCH_STRIPS};
 use super::{Body, DiscList, Filter};
-use crate::lanes::{self, LANE_INDEX, LANES, Mask, le, lesser, load, store};
-use crate::limits::MAX_COORDINATE;
+use crate::lanes::{LANE_INDEX, LANES, Mask, le, lesser, load_from, pack, store_from};
 use glam::Vec2;
 use std::ops::Range;
 use wide::{f32x8, u32x8};
@@ -27,14 +26,51 @@ pub(crate) struct Grid {
 }
 
 /// Eight bodies in cell order. Lanes outside `live` belong to other cells.
-pub(crate) struct Candidates {
-    pub at: usize,
+pub(super) struct Candidates {
+    pub at: u32,
     pub live: Mask,
     pub x: f32x8,
     pub y: f32x8,
     pub radius: f32x8,
     pub category: u32x8,
-    pub row: u32x8,
+}
+
+/// A grid's bodies.
+#[derive(Clone, Copy)]
+pub(super) struct Sorted<'a> {
+    pub x: &'a [f32],
+    pub y: &'a [f32],
+    pub radius: &'a [f32],
+    pub category: &'a [u32],
+    pub row: &'a [u32],
+}
+
+impl Sorted<'_> {
+    #[inline(always)]
+    fn get(self, at: usize) -> Body {
+        let position = Vec2::new(self.x[at], self.y[at]);
+        Body { position, radius: self.radius[at], category: self.category[at], row: self.row[at] }
+    }
+
+    /// Visits a run of bodies, eight at a time. An empty run is visited too: a wasted vector costs
+    /// less than a mispredicted branch.
+    #[inline(always)]
+    fn sweep(self, mut at: u32, end: u32, mut visit: impl FnMut(Candidates)) {
+        loop {
+            visit(Candidates {
+                at,
+                live: Mask::below(LANE_INDEX, u32x8::splat(end - at)),
+                x: load_from(self.x, at),
+                y: load_from(self.y, at),
+                radius: load_from(self.radius, at),
+                category: load_from(self.category, at),
+            });
+            at += LANES as u32;
+            if at >= end {
+                break;
+            }
+        }
+    }
 }
 
 impl Grid {
@@ -43,7 +79,7 @@ impl Grid {
     }
 
     pub fn body(&self, at: usize) -> Body {
-        self.bodies.get(at)
+        self.sorted().get(at)
     }
 
     pub fn fullest_cell(&self) -> usize {
@@ -59,17 +95,6 @@ impl Grid {
     #[inline(always)]
     pub(super) fn around(&self, center: Vec2, radius: f32) -> CellBox {
         self.layout.around(center, (radius + self.largest_radius) * SLACK)
-    }
-
-    /// [`Self::around`] for eight discs at once.
-    #[inline(always)]
-    pub fn around_lanes(&self, x: f32x8, y: f32x8, radius: f32x8) -> impl Fn(usize) -> CellBox + use<> {
-        let reach = (radius + self.largest_radius) * SLACK;
-        let inside = |edge| lanes::clamp(edge, -MAX_COORDINATE, MAX_COORDINATE);
-        let (left, bottom) = self.layout.locate(inside(x - reach), inside(y - reach));
-        let (right, top) = self.layout.locate(inside(x + reach), inside(y + reach));
-        let [left, right, bottom, top] = [left, right, bottom, top].map(|edge| edge.to_array());
-        move |lane| CellBox { columns: [left[lane], right[lane]], strips: [bottom[lane], top[lane]] }
     }
 
     /// Whether any body in or near the cells could pass the filter.
@@ -89,26 +114,19 @@ impl Grid {
         filter.passes(categories)
     }
 
+    /// Cuts the columns to one length, so that one check covers a load from them all.
     #[inline(always)]
-    pub(super) fn candidates(&self, at: usize, end: usize) -> Candidates {
-        let bodies = &self.bodies;
-        Candidates {
-            at,
-            live: Mask::below(LANE_INDEX, u32x8::splat((end - at) as u32)),
-            x: load(&bodies.x, at),
-            y: load(&bodies.y, at),
-            radius: load(&bodies.radius, at),
-            category: load(&bodies.category, at),
-            row: load(&bodies.row, at),
-        }
+    pub(super) fn sorted(&self) -> Sorted<'_> {
+        let (DiscList { x, y, radius, category, row }, len) = (&self.bodies, self.bodies.x.len());
+        Sorted { x, y: &y[..len], radius: &radius[..len], category: &category[..len], row: &row[..len] }
     }
 
     /// Visits each body in the cells once, eight at a time.
     #[inline(always)]
-    pub fn sweep(&self, cells: CellBox, mut visit: impl FnMut(Candidates)) {
-        let Layout { columns, strips, .. } = self.layout;
-        let height = lesser(cells.strips[1].abs_diff(cells.strips[0]) + 1, strips);
-        let mut remaining = lesser(cells.columns[1].abs_diff(cells.columns[0]) + 1, columns);
+    pub(super) fn sweep(&self, cells: CellBox, mut visit: impl FnMut(Candidates)) {
+        let (Layout { columns, strips, .. }, starts, sorted) = (self.layout, &self.starts[..], self.sorted());
+        let height = lesser(cells.strips[1].wrapping_sub(cells.strips[0]) as u32 + 1, strips);
+        let mut remaining = lesser(cells.columns[1].wrapping_sub(cells.columns[0]) as u32 + 1, columns);
         let mut column = cells.columns[0] as u32 & (columns - 1);
         // A second turn covers the columns past the seam.
         while remaining > 0 {
@@ -116,15 +134,12 @@ impl Grid {
             for step in 0..height {
                 let strip = (cells.strips[0] as u32).wrapping_add(step) & (strips - 1);
                 let first = (strip * columns + column) as usize;
-                let (mut at, end) = (self.starts[first] as usize, self.starts[first + width as usize] as usize);
-                // An empty run is visited too: a wasted vector costs less than a mispredicted branch.
-                loop {
-                    visit(self.candidates(at, end));
-                    at += LANES;
-                    if at >= end {
-                        break;
-                    }
-                }
+                sorted.sweep(
+                    starts[first],
+                    starts[first + width as usize],
+                    #[inline(always)]
+                    |near| visit(near),
+                );
             }
             (column, remaining) = (0, remaining - width);
         }
@@ -139,25 +154,36 @@ impl Grid {
         center: Vec2,
         radius: f32,
         filter: Filter,
-        visit: &mut impl FnMut(Body),
+        mut visit: impl FnMut(Body),
     ) {
-        const BATCH: usize = 64;
-        let (mut found, mut count) = ([0u32; BATCH + LANES], 0);
-        let mut report = |found: &[u32]| found.iter().for_each(|&at| visit(self.bodies.get(at as usize)));
+        const BATCH: usize = 16;
+        let sorted = self.sorted();
+        // As in `Marks`, testing and packing are separate loops.
+        let (mut tested, mut count, mut found) = ([(0u32, 0u8); BATCH], 0, [0u32; (BATCH + 1) * LANES]);
+        let mut report = |tested: &[(u32, u8)]| {
+            let mut count = 0;
+            for &(at, set) in tested {
+                let (packed, added) = pack(set, at);
+                store_from(&mut found, count, packed);
+                count += added;
+            }
+            for &at in &found[..count as usize] {
+                visit(sorted.get(at as usize));
+            }
+        };
         self.sweep(
             cells,
             #[inline(always)]
             |near| {
                 let (dx, dy, reach) = (near.x - center.x, near.y - center.y, (near.radius + radius) * SLACK);
                 let inside = near.live & filter.lanes(near.category) & le(dx * dx + dy * dy, reach * reach);
-                let (packed, added) = inside.pack(near.at);
-                store(&mut found, count, packed);
-                count += added;
-                if count > BATCH {
-                    report(&found[..std::mem::take(&mut count)]);
+                tested[count % BATCH] = (near.at, inside.bits());
+                count += 1;
+                if count == BATCH {
+                    report(&tested[..std::mem::take(&mut count)]);
                 }
             },
         );
-        report(&found[..count]);
+        report(&tested[..count]);
     }
 }

@@ -79,7 +79,7 @@ impl Index {
     }
 
     #[inline(always)]
-    pub fn grids(&self) -> impl Iterator<Item = &Grid> + Clone {
+    pub fn grids(&self) -> impl DoubleEndedIterator<Item = &Grid> + ExactSizeIterator {
         self.levels[..self.depth].iter().map(|level| &level.grid)
     }
 
@@ -98,13 +98,19 @@ impl Index {
     #[inline]
     pub fn query(&self, area: &Area, filter: Filter, mut visit: impl FnMut(Body, Placement)) {
         let (center, radius) = area.bounds();
-        let mut exact = |body| {
-            if let Some(placement) = area.place(&body) {
-                visit(body, placement);
-            }
-        };
         for grid in self.grids().filter(|grid| filter.passes(grid.categories)) {
-            grid.within(grid.around(center, radius), center, radius, filter, &mut exact);
+            grid.within(
+                grid.around(center, radius),
+                center,
+                radius,
+                filter,
+                #[inline(always)]
+                |body| {
+                    if let Some(placement) = area.place(&body) {
+                        visit(body, placement);
+                    }
+                },
+            );
         }
     }
 
@@ -136,7 +142,14 @@ impl Index {
                     break;
                 }
                 let cells = grid.around(center, radius);
-                grid.within(cells, center, radius, filter, &mut |body| bound = lesser(bound, within_limit(body)));
+                grid.within(
+                    cells,
+                    center,
+                    radius,
+                    filter,
+                    #[inline(always)]
+                    |body| bound = lesser(bound, within_limit(body)),
+                );
                 if bound <= radius {
                     break;
                 }
@@ -165,7 +178,9 @@ impl Index {
     ) -> Option<(Body, f32)> {
         let mut best: Option<(Body, f32)> = None;
         self.search(center, first, limit, filter, |body, gap| {
-            let better = |(held, least): &(Body, f32)| gap < *least || gap == *least && rank(&body) < rank(held);
+            let better = |(held, least): &(Body, f32)| {
+                gap < *least || gap == *least && body.row != held.row && rank(&body) < rank(held)
+            };
             if best.as_ref().is_none_or(better) && accept(&body) {
                 best = Some((body, gap));
             }

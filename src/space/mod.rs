@@ -6,13 +6,15 @@ mod far;
 mod grid;
 mod index;
 mod layout;
+mod pairs;
 mod standalone;
 
 pub use area::{Area, AreaError};
 pub(crate) use area::{Placement, Shape, half_angle_cosine};
-pub(crate) use grid::{Candidates, Grid};
+pub(crate) use grid::Grid;
 pub(crate) use index::Index;
 pub(crate) use layout::{lattice_of, scattered_spacing};
+pub(crate) use pairs::PairFinder;
 pub use standalone::{Disc, SpatialIndex};
 
 use crate::lanes::{LANES, Mask, greater, has_any};
@@ -54,12 +56,6 @@ impl DiscList {
         self.radius.push(body.radius);
         self.category.push(body.category);
         self.row.push(body.row);
-    }
-
-    #[inline(always)]
-    pub fn get(&self, at: usize) -> Body {
-        let position = Vec2::new(self.x[at], self.y[at]);
-        Body { position, radius: self.radius[at], category: self.category[at], row: self.row[at] }
     }
 
     /// Leaves `row` meaningless, which a build does not read.

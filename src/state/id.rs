@@ -87,6 +87,11 @@ impl Ids {
         self.slots[id.index()].row = row as u32;
     }
 
+    #[inline(always)]
+    pub fn warm(&self, id: UnitId) {
+        crate::lanes::warm(&self.slots, id.index());
+    }
+
     #[inline]
     pub fn row(&self, id: UnitId) -> Option<usize> {
         let slot = self.slots.get(id.index())?;

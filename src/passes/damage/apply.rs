@@ -1,7 +1,7 @@
 //! Takes a mitigated hit from its victim's health, and sends off what follows from it.
 
 use super::Entry;
-use crate::lanes::{lesser, snap};
+use crate::lanes::{lesser, snap, warm};
 use crate::limits::MAX_VALUE;
 use crate::passes::{Actor, Cause, Chunk, Scene};
 use crate::rules::def::RemoveOn;
@@ -9,6 +9,18 @@ use crate::rules::tables::{Damage, Grant};
 use crate::rules::{Definition, PoolId, StatId};
 use crate::state::events::{self, EventKinds, HitOutcome};
 use crate::state::{DamageSource, Delivery, Hit, NO_ROW, flag};
+
+#[inline(always)]
+pub(super) fn warm_up(chunk: &Chunk<'_, '_>, hit: &Hit) {
+    let (bodies, row, at) = (chunk.scene.bodies, hit.victim as usize, hit.victim as usize - chunk.me.first);
+    warm(chunk.me.health, at);
+    warm(chunk.me.max_health, at);
+    warm(chunk.me.flags, at);
+    warm(bodies.x, row);
+    warm(bodies.y, row);
+    warm(bodies.calm_at, row);
+    warm(bodies.calm_at, chunk.scene.facts.ids.row(hit.dealer.id).unwrap_or(row));
+}
 
 #[inline(always)]
 pub(super) fn apply(chunk: &mut Chunk<'_, '_>, hit: &Hit, entry: &Entry, amount: f32) {

@@ -5,22 +5,17 @@ use super::kernel::{Lane, Lanes};
 use crate::lanes::{greater, lesser};
 use crate::limits::{MAX_TYPES, MAX_VALUE};
 use crate::passes::Scene;
+use crate::passes::sorting::Key;
 use crate::rules::def::Channel;
 use crate::rules::{DamageTypeId, Definition, Immunity, StatId};
 use crate::state::events::HitOutcome;
 use crate::state::{Applied, DamageSource, Hit, Offense, Sheet};
 
-#[inline(always)]
-pub(super) fn gather(
-    scene: Scene<'_>,
-    hits: &[Hit],
-    order: impl Iterator<Item = usize>,
-    entries: &mut Vec<Entry>,
-    lanes: &mut Lanes,
-) {
+#[inline(never)]
+pub(super) fn gather(scene: Scene<'_>, hits: &[Hit], order: &[Key], entries: &mut Vec<Entry>, lanes: &mut Lanes) {
     entries.clear();
     lanes.set_len(hits.len());
-    for (lane, place) in order.enumerate() {
+    for (lane, place) in order.iter().map(|key| key.place()).enumerate() {
         let hit = &hits[place];
         let (victim, offense) = (scene.sheet(hit.victim), &scene.facts.sheets.get(hit.dealer.sheet).offense);
         let (evaded, crit) = roll(scene, hit, victim, offense);

@@ -16,6 +16,7 @@ pub use hooks::PendingHit;
 
 use super::Chunk;
 use super::engine::Scratch;
+use crate::lanes::{pipelined, warm};
 use crate::state::events::HitOutcome;
 use crate::state::{Hit, Split};
 use kernel::Lanes;
@@ -40,12 +41,18 @@ pub(super) struct Batch {
     lanes: Lanes,
 }
 
+#[inline(never)]
 pub(super) fn resolve<'m>(chunk: &mut Chunk<'_, '_>, bins: impl Iterator<Item = &'m [Hit]>, scratch: &mut Scratch) {
     let (Scratch { batch, sorter, .. }, first, tuning) = (scratch, chunk.me.first, &chunk.scene.tables.tuning);
     batch.hits.clear();
     bins.for_each(|bin| batch.hits.extend_from_slice(bin));
     if batch.hits.is_empty() {
         return;
+    }
+    for hit in &batch.hits {
+        warm(chunk.scene.bodies.sheet, hit.victim as usize);
+        warm(chunk.scene.bodies.id, hit.victim as usize);
+        chunk.scene.facts.ids.warm(hit.dealer.id);
     }
     let order = sorter.order(&batch.hits, first..first + chunk.me.len(), &chunk.scene.facts.sheets);
     let Batch { hits, entries, lanes } = batch;
@@ -67,7 +74,9 @@ pub(super) fn resolve<'m>(chunk: &mut Chunk<'_, '_>, bins: impl Iterator<Item = 
     }
     lanes.round(tuning);
 
-    for (entry, &amount) in entries.iter().zip(&lanes.amount) {
-        apply::apply(chunk, &hits[entry.hit as usize], entry, amount);
-    }
+    let ahead = |chunk: &Chunk<'_, '_>, entry: &Entry| apply::warm_up(chunk, &hits[entry.hit as usize]);
+    let mut amounts = lanes.amount.iter();
+    pipelined(chunk, entries, ahead, |chunk, entry| {
+        apply::apply(chunk, &hits[entry.hit as usize], entry, amounts.next().copied().unwrap_or_default());
+    });
 }

@@ -1,0 +1,42 @@
+//! Asks for memory ahead of use. The rows that a pass marks are too sparse for the hardware to guess.
+
+/// Starts loading the cache line at an item's address. It need not be a valid item.
+#[inline(always)]
+fn prefetch<T>(item: *const T) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    #[allow(unsafe_code, unused_unsafe)]
+    // SAFETY: a prefetch reads nothing that the program can observe, and faults on no address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(item.cast());
+    }
+    let _ = item;
+}
+
+/// Starts loading one row of a column.
+#[inline(always)]
+pub(crate) fn warm<T>(column: &[T], row: usize) {
+    const CACHE_LINE: usize = 64;
+    let start = column.as_ptr().wrapping_add(row).cast::<u8>();
+    prefetch(start);
+    if size_of::<T>() > CACHE_LINE / 2 {
+        prefetch(start.wrapping_add(size_of::<T>() - 1));
+    }
+}
+
+/// Visits each item, having shown it to `ahead` a few visits earlier.
+#[inline(always)]
+pub(crate) fn pipelined<T, Context>(
+    context: &mut Context,
+    items: &[T],
+    ahead: impl Fn(&Context, &T),
+    mut visit: impl FnMut(&mut Context, &T),
+) {
+    const LEAD: usize = 8;
+    items.iter().take(LEAD).for_each(|item| ahead(context, item));
+    for (place, item) in items.iter().enumerate() {
+        if let Some(coming) = items.get(place + LEAD) {
+            ahead(context, coming);
+        }
+        visit(context, item);
+    }
+}
