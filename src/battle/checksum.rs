@@ -59,6 +59,7 @@ fn hash_units(state: &State, rows: Range<usize>) -> u64 {
         ($($name:ident: $Column:ident),*) => { $(let $name = state.units.read::<column::$Column>();)* };
     }
     read!(id: Id, x: X, y: Y, sheet: Sheet, home: Home, ordinal: Ordinal, calm_at: CalmAt, flags: Flags, duty: CurrentDuty);
+    read!(step_x: StepX, step_y: StepY);
     read!(goal_x: GoalX, goal_y: GoalY, queued: Queued, target: Target, reload: Reload, other_reloads: OtherReloads);
     read!(facing_x: FacingX, facing_y: FacingY, health: Health, pool_states: PoolStates, buffs: ActiveBuffs, died_at: DiedAt);
     let (facts, mut digest) = (&state.facts, Digest::default());
@@ -69,6 +70,7 @@ fn hash_units(state: &State, rows: Range<usize>) -> u64 {
         let remembered = if sheet.auras.is_empty() { flag::REMEMBERED & !flag::FRESH } else { flag::REMEMBERED };
         digest.word(id[row].to_bits()).word(sheet.key.loadout.digest()).word(target[row].to_bits()).real(health[row]);
         digest.point(Vec2::new(x[row], y[row])).point(Vec2::new(facing_x[row], facing_y[row])).point(home[row]);
+        digest.point(Vec2::new(step_x[row], step_y[row]));
         digest.point(Vec2::new(goal_x[row], goal_y[row])).pair(flags[row] & remembered, duty[row] as u8);
         digest
             .pair(ordinal[row], died_at[row])

@@ -121,17 +121,3 @@ pub(crate) fn length(x: f32x8, y: f32x8) -> f32x8 {
 pub(crate) fn union(bits: u32x8) -> u32 {
     bits.to_array().into_iter().fold(0, |all, lane| all | lane)
 }
-
-/// Replaces each count by `first` plus all the counts before it. The length is a multiple of four.
-pub(crate) fn sums_before(counts: &mut [u32], first: u32) {
-    let mut sum = wide::u32x4::splat(first);
-    for counts in counts.as_chunks_mut().0 {
-        // Shifts by one lane and by two, which every target has.
-        let [a, b, c, _] = *counts;
-        let pairs = wide::u32x4::from_array(*counts) + wide::u32x4::from_array([0, a, b, c]);
-        let [a, b, _, _] = pairs.to_array();
-        let through = pairs + wide::u32x4::from_array([0, 0, a, b]);
-        *counts = (sum + through - wide::u32x4::from_array(*counts)).to_array();
-        sum += wide::u32x4::splat(through.to_array()[3]);
-    }
-}

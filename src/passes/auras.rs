@@ -9,7 +9,7 @@ impl Actor<'_, '_> {
     /// The first tick after `tick` that holds a beat of this period.
     fn beat_after(&self, tick: u32, every: Time) -> u32 {
         // The golden ratio spreads emitters evenly, even when every twentieth unit is one.
-        let phase = (u128::from(self.ordinal().wrapping_mul(0x9e37_79b9)) * u128::from(every.0) >> 32) as u64;
+        let phase = ((u128::from(self.ordinal().wrapping_mul(0x9e37_79b9)) * u128::from(every.0)) >> 32) as u64;
         let from = Time::at(tick + 1).0;
         Time(from + (phase + every.0 - from % every.0) % every.0).tick()
     }

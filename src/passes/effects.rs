@@ -113,6 +113,7 @@ impl<'a> Scene<'a> {
             damage,
             amount: dice.amount(def.amount),
             scale: cause.scale,
+            mitigated_scale: 1.0,
             absorbed: 0.0,
             dice,
             origin: cause.origin,

@@ -22,6 +22,8 @@ pub(super) struct Scratch {
     pub marks: Marks,
     pub aims: Aims,
     pub pair_finder: PairFinder,
+    /// Pairs of bodies from different batches.
+    pub crossing: [Vec<u32>; 2],
     pub sorter: Sorter,
     pub batch: Batch,
     pub deliveries: Vec<Delivery>,

@@ -1,12 +1,14 @@
 //! Pushes overlapping bodies apart. The sum of a unit's pushes starts its step for the tick.
 
 use super::crowds::Pushers;
-use super::engine::Worker;
+use super::engine::{Scratch, Worker};
 use super::{Chunk, Scene};
 use crate::lanes::{self, LANES, Mask, gather, has_any, load, lt, store, truncate, vectors};
+use crate::space::Pairs;
 use crate::state::{Dice, UnitId, category};
 use crate::work::{share, timed, zone};
 use glam::Vec2;
+use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use wide::{f32x8, u32x8};
 
@@ -16,7 +18,7 @@ const PARTS: f32 = 16_384.0;
 const STRONGEST: f32 = 64.0;
 /// Bodies push only while nearer than this share of their summed radii, so that they come to rest.
 const CLOSENESS: f32 = 1.0 - 1.0 / 1024.0;
-const MEMBERS_PER_TASK: usize = 4096;
+const PAIRS_PER_TASK: usize = 4096;
 
 /// For each row, and then each crowd. Any worker may add to any of them; all are zero between ticks.
 #[derive(Default)]
@@ -41,23 +43,41 @@ impl Pushes {
         share(workers, pushers.index.batches(), |worker, batch| {
             zone!("Separation chunk");
             timed!(worker.stopwatch, Separation, {
-                let pairs = worker.scratch.pair_finder.find(pushers.index, &batch, CLOSENESS);
-                self.add::<true>(scene, pushers, pairs);
+                let Scratch { pair_finder, crossing, .. } = &mut worker.scratch;
+                self.add::<true>(
+                    scene,
+                    pushers,
+                    pair_finder.find(pushers.index, &batch, CLOSENESS, crossing),
+                    add_alone,
+                );
             });
         });
+        let crossing: usize = workers.iter().map(|worker| worker.scratch.crossing[0].len()).sum();
+        let add_crossing = |worker: &mut Worker| {
+            timed!(worker.stopwatch, Separation, {
+                let pairs = worker.scratch.crossing.each_ref().map(Vec::as_slice);
+                self.add::<true>(scene, pushers, pairs, |sum, push| _ = sum.fetch_add(push, Relaxed));
+                worker.scratch.crossing.iter_mut().for_each(Vec::clear);
+            });
+        };
+        if crossing > PAIRS_PER_TASK && workers.len() > 1 {
+            workers.par_iter_mut().for_each(add_crossing);
+        } else {
+            workers.iter_mut().for_each(add_crossing);
+        }
 
         // A crowd's members share the push on it, and are also pushed from its centroid.
         let [members, crowds] = pushers.members;
         share(
             workers,
-            members.chunks(MEMBERS_PER_TASK).zip(crowds.chunks(MEMBERS_PER_TASK)),
+            members.chunks(PAIRS_PER_TASK).zip(crowds.chunks(PAIRS_PER_TASK)),
             |worker, (members, crowds)| {
                 timed!(worker.stopwatch, Separation, {
                     for (&member, &crowd) in members.iter().zip(crowds) {
                         self.sums[member as usize].store(self.sums[crowd as usize].load(Relaxed), Relaxed);
                         self.leaning[member as usize].store(self.leaning[crowd as usize].load(Relaxed), Relaxed);
                     }
-                    self.add::<false>(scene, pushers, [members, crowds]);
+                    self.add::<false>(scene, pushers, [members, crowds], add_alone);
                 });
             },
         );
@@ -71,7 +91,13 @@ impl Pushes {
 
     /// Pushes the first of each pair, and if `MUTUAL` the second too.
     #[inline(never)]
-    fn add<const MUTUAL: bool>(&self, scene: Scene<'_>, pushers: &Pushers<'_>, [firsts, seconds]: [&[u32]; 2]) {
+    fn add<const MUTUAL: bool>(
+        &self,
+        scene: Scene<'_>,
+        pushers: &Pushers<'_>,
+        [firsts, seconds]: Pairs<'_>,
+        add: impl Fn(&AtomicU64, u64),
+    ) {
         let (x, len) = (pushers.discs.x, pushers.discs.x.len());
         let (y, radii, categories) =
             (&pushers.discs.y[..len], &pushers.discs.radius[..len], &pushers.discs.category[..len]);
@@ -109,8 +135,7 @@ impl Pushes {
                     truncate(away_y * parts_per_distance).to_array(),
                 );
                 for lane in 0..LANES {
-                    sums[rows[me][lane] as usize]
-                        .fetch_add((i64::from(x[lane]) + (i64::from(y[lane]) << 32)) as u64, Relaxed);
+                    add(&sums[rows[me][lane] as usize], (i64::from(x[lane]) + (i64::from(y[lane]) << 32)) as u64);
                 }
                 (pushed & pinned[other])
                     .lanes()
@@ -118,6 +143,12 @@ impl Pushes {
             }
         }
     }
+}
+
+/// For a sum that no other worker touches meanwhile, which spares the processor a lock.
+#[inline(always)]
+fn add_alone(sum: &AtomicU64, push: u64) {
+    sum.store(sum.load(Relaxed).wrapping_add(push), Relaxed);
 }
 
 /// The share of an overlap that each of `rows` yields to one body, and how many bodies the other stands for.

@@ -45,7 +45,7 @@ pub(super) fn aim(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch, rows_moved: 
     aims.x.resize(len, 0.0);
     aims.y.resize(len, 0.0);
     let (bodies, me, on_turn) = (scene.bodies, &*chunk.me, on_turn(scene));
-    let ranked = Mask::splat(scene.index.categories() & (category::RAISED | category::LOWERED) != 0);
+    let ranked = Mask::splat(is_ranked(scene));
     let (aim_x, aim_y) = (&mut aims.x[..len], &mut aims.y[..len]);
     let (flags, target_row, seen, reach) =
         (&me.flags[..len], &me.target_row[..len], &me.target_seen[..len], &me.reach[..len]);
@@ -212,7 +212,12 @@ fn review(scene: Scene<'_>, unit: &mut Actor<'_, '_>, on_turn: bool) -> Option<B
         let way = body.position - seeker.from;
         in_reach(way.x.into(), way.y.into(), unit.me.reach[at].into()).any()
     });
-    let found = seeker.best(held.map(|body| body.gap(seeker.from)), notice_range(unit));
+    // Among equal priorities the nearest is the one in reach anyway.
+    let blocked =
+        held.is_some() && is_ranked(scene) && if engaged.is_some() { unit.has(flag::HEMMED) } else { is_stuck(unit) };
+    let at_hand = blocked.then(|| seeker.best(None, sheet.longest_range)).flatten();
+    let found = at_hand.or_else(|| seeker.best(held.map(|body| body.gap(seeker.from)), notice_range(unit)));
+    unit.set(flag::HEMMED, at_hand.is_some());
     let chosen = match (engaged, found) {
         (Some(engaged), _) => found.filter(|found| seeker.priority(found) > seeker.priority(&engaged)).or(held),
         (None, None) => held.filter(|_| unit.has(flag::PROVOKED)),
@@ -228,13 +233,26 @@ fn review(scene: Scene<'_>, unit: &mut Actor<'_, '_>, on_turn: bool) -> Option<B
         None => {
             unit.drop_target();
             let interval = scene.tables.tuning.scan_ticks;
-            let beat = || (scene.facts.now / interval).wrapping_add(unit.ordinal() / interval) % HUNT_EVERY == 0;
+            let beat =
+                || (scene.facts.now / interval).wrapping_add(unit.ordinal() / interval).is_multiple_of(HUNT_EVERY);
             if unit.me.duty[at] == Duty::Hunt && (urgent || held.is_some() || !unit.has(flag::HAS_GOAL) || beat()) {
                 unit.set_goal(seeker.nearest(Index::ANYWHERE, Index::ANYWHERE, 0).map(|prey| prey.position));
             }
         }
     }
     chosen
+}
+
+/// Whether anyone's targeting priority is unusual.
+#[inline(always)]
+fn is_ranked(scene: Scene<'_>) -> bool {
+    scene.index.categories() & (category::RAISED | category::LOWERED) != 0
+}
+
+/// Whether its last step made next to no headway.
+fn is_stuck(unit: &Actor<'_, '_>) -> bool {
+    let (me, at) = (&unit.me, unit.at);
+    me.step_x[at] * me.facing_x[at] + me.step_y[at] * me.facing_y[at] < 0.25 * me.speed[at]
 }
 
 /// Notes how near the unit must come to hit a body. False if it cannot hit it at all.

@@ -12,7 +12,8 @@ impl Engine {
     pub fn tick(&mut self, state: &mut State, workers: usize, hooks: Option<&mut dyn Hooks>) {
         zone!("Tick");
         self.reset_profile();
-        (state.facts.now, state.commands) = (state.facts.now + 1, 0);
+        state.facts.set_tick(state.facts.now + 1);
+        state.commands = 0;
         self.plan(state, workers);
         self.reorder(state);
         self.index(state);

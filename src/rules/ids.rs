@@ -18,6 +18,7 @@ pub(crate) mod sealed {
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident($number:ty) $sort:literal $lookup:ident,)*) => {
+        #[expect(clippy::enum_variant_names, reason = "each is named for its type")]
         enum List {
             $($name,)*
         }

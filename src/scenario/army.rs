@@ -13,8 +13,7 @@ use std::collections::BTreeMap;
 pub(super) struct ArmyDef {
     faction: String,
     units: BTreeMap<String, f64>,
-    #[serde(default)]
-    center: Vec<f64>,
+    center: Option<Vec<f64>>,
     spacing: Option<f64>,
     files: Option<f64>,
     order: Option<OrderDef>,
@@ -65,7 +64,7 @@ impl Army {
         Self {
             faction: check.name(at.key("faction"), &rules.0, &def.faction).unwrap_or_default(),
             units,
-            center: point(check, at.key("center"), &def.center),
+            center: def.center.as_ref().map_or(Vec2::ZERO, |center| point(check, at.key("center"), center)),
             spacing: def
                 .spacing
                 .map_or(usual_spacing, |spacing| check.real(at.key("spacing"), spacing, check::DISTANCE)),

@@ -76,7 +76,7 @@ fn chequerboard(units: usize, mix: &[(KindId, usize)], sides: [FactionId; 2]) ->
 fn lines(units: usize, mix: &[(KindId, usize)], sides: [FactionId; 2]) -> Vec<Army> {
     const NO_MANS_LAND: f32 = 40.0;
     /// How many times wider than deep each line is.
-    const SLENDERNESS: usize = 12;
+    const SLENDERNESS: usize = 40;
     let files = (units / 2 * SLENDERNESS).isqrt().max(1);
     let offset = (NO_MANS_LAND + (units / 2).div_ceil(files) as f32 * SPACING) / 2.0;
     let mut armies = sides.map(|faction| Army {

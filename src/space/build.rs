@@ -1,9 +1,9 @@
 //! Fills a grid by a counting sort, in bands of strips that workers own outright.
 
 use super::grid::Grid;
-use super::layout::{Layout, PATCH_COLUMNS, PATCH_STRIPS};
+use super::layout::{Layout, PATCH_COLUMNS, PATCH_STRIPS, STRETCH_COLUMNS};
 use super::{Body, DiscList, Discs};
-use crate::lanes::{self, LANES, Marks, Mask, greater, has_any, lesser, load, lt, store, vectors};
+use crate::lanes::{self, LANES, Marks, Mask, greater, has_any, lesser, load, lt, pack, store, store_from, vectors};
 use crate::work::{Stopwatch, share, timed};
 use glam::Vec2;
 use std::ops::Range;
@@ -36,6 +36,7 @@ pub(super) struct Builder {
     cell_of_row: Vec<u32>,
     census: Vec<Census>,
     marks: Marks,
+    members: [Members; MOST_BANDS],
 }
 
 /// The parts of a grid that one band writes.
@@ -52,7 +53,16 @@ struct Band<'a> {
     category: &'a mut [u32],
     row: &'a mut [u32],
     patches: &'a mut [u32],
+    stretches: &'a mut [u32],
     fullest_cell: u32,
+    members: Members,
+}
+
+/// A band's rows as they come, and their cells within the band.
+#[derive(Default)]
+struct Members {
+    rows: Vec<u32>,
+    cells: Vec<u32>,
 }
 
 impl Builder {
@@ -74,12 +84,14 @@ impl Builder {
         grid.largest_radius = self.census.iter().map(|census| census.largest_radius).fold(0.0, greater);
         grid.bodies.resize((0..band_ends.len()).map(population).sum::<usize>() + LANES);
         grid.starts.resize(layout.cell_count() + 1, 0);
+        grid.stretches.resize(layout.cell_count() / STRETCH_COLUMNS as usize, 0);
         grid.patches.resize(layout.cell_count() / (PATCH_COLUMNS * PATCH_STRIPS) as usize, 0);
 
         let mut bands: [Band<'_>; MOST_BANDS] = Default::default();
         let (bands, mut rest) = (&mut bands[..band_ends.len()], Band::whole(grid));
         for (band, &end) in bands.iter_mut().zip(&*band_ends) {
             *band = rest.split_off(end as usize, population(rest.number));
+            band.members = std::mem::take(&mut self.members[band.number]);
         }
         share(workers, bands.iter_mut(), |worker, band| {
             timed!(worker.as_mut(), Grid, {
@@ -88,6 +100,7 @@ impl Builder {
                 band.summarise(&layout);
             });
         });
+        bands.iter_mut().for_each(|band| self.members[band.number] = std::mem::take(&mut band.members));
         let fullest_cell = bands.iter().map(|band| band.fullest_cell).max().unwrap_or(0);
         grid.fullest_cell = fullest_cell;
         grid.categories = grid.patches.iter().fold(0, |all, patch| all | patch);
@@ -159,7 +172,17 @@ fn take_front<'a, T>(slice: &mut &'a mut [T], len: usize) -> &'a mut [T] {
 impl<'a> Band<'a> {
     fn whole(grid: &'a mut Grid) -> Self {
         let DiscList { x, y, radius, category, row } = &mut grid.bodies;
-        Self { ends: &mut grid.starts[1..], x, y, radius, category, row, patches: &mut grid.patches, ..Self::default() }
+        Self {
+            ends: &mut grid.starts[1..],
+            x,
+            y,
+            radius,
+            category,
+            row,
+            patches: &mut grid.patches,
+            stretches: &mut grid.stretches,
+            ..Self::default()
+        }
     }
 
     fn split_off(&mut self, end_cell: usize, bodies: usize) -> Self {
@@ -172,6 +195,8 @@ impl<'a> Band<'a> {
             category: take_front(&mut self.category, bodies),
             row: take_front(&mut self.row, bodies),
             patches: take_front(&mut self.patches, cells / (PATCH_COLUMNS * PATCH_STRIPS) as usize),
+            stretches: take_front(&mut self.stretches, cells / STRETCH_COLUMNS as usize),
+            members: Members::default(),
             ..*self
         };
         (self.number, self.first_cell, self.first_body) = (self.number + 1, end_cell, self.first_body + bodies);
@@ -179,30 +204,38 @@ impl<'a> Band<'a> {
     }
 
     /// Puts the band's rows in cell order.
+    #[inline(never)]
     fn sort(&mut self, cell_of_row: &[u32], census: &[Census]) {
         let Self { number, first_cell, first_body, .. } = *self;
-        let (ends, rows) = (&mut *self.ends, &mut *self.row);
-        let chunks = || {
-            let chunks = cell_of_row.chunks(CHUNK_ROWS).zip(census).enumerate();
-            chunks.filter(|(_, (_, census))| census.in_band(number) > 0).map(|(chunk, (cells, _))| (chunk, cells))
-        };
-        ends.fill(0);
-        for (_, cells) in chunks() {
-            for &cell in cells {
-                if let Some(count) = ends.get_mut((cell as usize).wrapping_sub(first_cell)) {
-                    *count += 1;
-                }
+        let (ends, rows, Members { cells: own_cells, rows: own_rows }) =
+            (&mut *self.ends, &mut *self.row, &mut self.members);
+        // Packing the band's own rows first spares the loops below a branch that corpses would make unpredictable.
+        let (mut count, [low, high]) = (0, [first_cell, first_cell + ends.len()].map(|cell| u32x8::splat(cell as u32)));
+        own_rows.resize(rows.len() + LANES, 0);
+        let chunks = cell_of_row.chunks(CHUNK_ROWS).zip(census).enumerate();
+        for (chunk, (cells, _)) in chunks.filter(|(_, (_, census))| census.in_band(number) > 0) {
+            for at in vectors(cells.len()) {
+                let inside = Mask::below(load(cells, at), high) & !Mask::below(load(cells, at), low);
+                let (packed, added) = pack(inside.bits(), (chunk * CHUNK_ROWS + at) as u32);
+                store_from(own_rows, count, packed);
+                count += added;
             }
         }
+        ends.fill(0);
+        own_cells.resize(rows.len(), 0);
+        for (cell, &row) in own_cells.iter_mut().zip(&*own_rows) {
+            *cell = cell_of_row[row as usize] - first_cell as u32;
+            ends[*cell as usize] += 1;
+        }
         self.fullest_cell = ends.iter().copied().max().unwrap_or(0);
-        lanes::sums_before(ends, first_body as u32);
-        for (chunk, cells) in chunks() {
-            for (row, &cell) in ((chunk * CHUNK_ROWS) as u32..).zip(cells) {
-                if let Some(next) = ends.get_mut((cell as usize).wrapping_sub(first_cell)) {
-                    rows[*next as usize - first_body] = row;
-                    *next += 1;
-                }
-            }
+        let mut start = first_body as u32;
+        for count in ends.iter_mut() {
+            start += std::mem::replace(count, start);
+        }
+        for (&cell, &row) in own_cells.iter().zip(&*own_rows) {
+            let next = &mut ends[cell as usize];
+            let place = std::mem::replace(next, *next + 1);
+            rows[place as usize - first_body] = row;
         }
     }
 
@@ -217,32 +250,37 @@ impl<'a> Band<'a> {
     }
 
     fn summarise(&mut self, layout: &Layout) {
+        let (categories, mut start) = (&*self.category, 0);
+        for (stretch, ends) in self.stretches.iter_mut().zip(self.ends.as_chunks::<{ STRETCH_COLUMNS as usize }>().0) {
+            let end = ends[ends.len() - 1] - self.first_body as u32;
+            *stretch = union_of(categories, std::mem::replace(&mut start, end)..end);
+        }
         let across = (layout.columns / PATCH_COLUMNS) as usize;
         self.patches.fill(0);
-        let mut start = 0;
-        for (strip, ends) in self.ends.chunks(layout.columns as usize).enumerate() {
-            let patches = &mut self.patches[strip / PATCH_STRIPS as usize * across..][..across];
-            for (patch, ends) in patches.iter_mut().zip(ends.as_chunks::<{ PATCH_COLUMNS as usize }>().0) {
-                let end = ends[ends.len() - 1] as usize - self.first_body;
-                *patch |= union_of(self.category, start..end);
-                start = end;
+        let (stretches, _) = self.stretches.as_chunks::<{ (PATCH_COLUMNS / STRETCH_COLUMNS) as usize }>();
+        for (strip, stretches) in stretches.chunks(across).enumerate() {
+            for (patch, stretches) in self.patches[strip / PATCH_STRIPS as usize * across..].iter_mut().zip(stretches) {
+                *patch = stretches.iter().fold(*patch, |all, stretch| all | stretch);
             }
         }
     }
 }
 
 #[inline(always)]
-fn union_of(categories: &[u32], run: Range<usize>) -> u32 {
-    if run.is_empty() {
-        return 0;
-    }
+fn union_of(categories: &[u32], Range { start: mut at, end }: Range<u32>) -> u32 {
+    const TWO: u32 = 2 * LANES as u32;
+    // Two vectors at a time cover nearly every stretch in one turn, so the branch is easy to predict.
     let mut all = u32x8::splat(0);
-    for at in run.clone().step_by(LANES) {
-        if at + LANES > categories.len() {
-            return categories[at..run.end].iter().fold(lanes::union(all), |all, category| all | category);
+    while at < end {
+        let Some(next) = categories.get(at as usize..(at + TWO) as usize) else {
+            return categories[at as usize..end as usize]
+                .iter()
+                .fold(lanes::union(all), |all, category| all | category);
+        };
+        for first in [0, LANES] {
+            all |= Mask::below(lanes::rows_from(first), u32x8::splat(end - at)).keep(load::<_, u32x8>(next, first));
         }
-        all |= Mask::below(lanes::rows_from(at), u32x8::splat(run.end as u32))
-            .keep(lanes::load_from::<_, u32x8>(categories, at as u32));
+        at += TWO;
     }
     lanes::union(all)
 }

@@ -53,7 +53,7 @@ impl FarTree {
     fn add_leaves(&mut self, grid: &Grid, patch: [i32; 2], categories: u32) {
         let cells = CellBox::of_patch(patch[0], patch[1]);
         let (mut low, mut high) = ([f32x8::INFINITY; 2], [f32x8::NEG_INFINITY; 2]);
-        grid.sweep(cells, |near| {
+        grid.sweep(cells, Filter::ALL, |near| {
             for (axis, at) in [near.x, near.y].into_iter().enumerate() {
                 low[axis] = near.live.pick(lanes::min(low[axis], at), low[axis]);
                 high[axis] = near.live.pick(lanes::max(high[axis], at), high[axis]);
@@ -66,7 +66,7 @@ impl FarTree {
             return self.leaves.push(Node { low, high, categories, patch });
         }
         self.strays.clear();
-        grid.sweep(cells, |near| {
+        grid.sweep(cells, Filter::ALL, |near| {
             for Body { position, category, .. } in near.live.lanes().map(|lane| grid.body(near.at as usize + lane)) {
                 let place = (position / size).floor().to_array().map(|patches| patches as i32);
                 self.strays.push((place, Node { low: position, high: position, categories: category, patch }));
@@ -100,7 +100,14 @@ impl FarTree {
             }
             if leaves == 1 {
                 let cells = CellBox::of_patch(node.patch[0], node.patch[1]);
-                grid.within(cells, center, *bound, filter, |body| *bound = lesser(*bound, visit(body)));
+                grid.within(
+                    cells,
+                    center,
+                    *bound,
+                    filter,
+                    #[inline(always)]
+                    |body| *bound = lesser(*bound, visit(body)),
+                );
                 continue;
             }
             let child = |at: usize, leaves| (at, leaves, self.nodes[at].distance_squared(center));

@@ -1,6 +1,6 @@
 //! One grid: bodies of like size in cell order, so that a run of cells is a run of bodies.
 
-use super::layout::{CellBox, Layout, PATCH_COLUMNS, PATCH_STRIPS};
+use super::layout::{CellBox, Layout, PATCH_COLUMNS, PATCH_STRIPS, STRETCH_COLUMNS};
 use super::{Body, DiscList, Filter};
 use crate::lanes::{LANE_INDEX, LANES, Mask, le, lesser, load_from, pack, store_from};
 use glam::Vec2;
@@ -10,6 +10,9 @@ use wide::{f32x8, u32x8};
 /// Widens the coarse tests past any rounding, so that only the exact test decides a result.
 pub(super) const SLACK: f32 = 1.0001;
 
+/// Shorter runs are quicker to test than to rule out.
+const WORTH_TRIMMING: usize = 2 * LANES;
+
 #[derive(Default)]
 pub(crate) struct Grid {
     pub(super) layout: Layout,
@@ -17,8 +20,9 @@ pub(crate) struct Grid {
     pub(super) starts: Vec<u32>,
     /// In cell order, with a vector of padding so that a load may run past the last body.
     pub(super) bodies: DiscList,
-    /// The union of the categories in each patch.
+    /// The union of the categories in each patch, and in each stretch.
     pub(super) patches: Vec<u32>,
+    pub(super) stretches: Vec<u32>,
     /// The union of all categories.
     pub(super) categories: u32,
     pub(super) largest_radius: f32,
@@ -121,9 +125,22 @@ impl Grid {
         Sorted { x, y: &y[..len], radius: &radius[..len], category: &category[..len], row: &row[..len] }
     }
 
-    /// Visits each body in the cells once, eight at a time.
+    /// Cuts from both ends of a run of cells the stretches that hold nothing for a filter.
     #[inline(always)]
-    pub(super) fn sweep(&self, cells: CellBox, mut visit: impl FnMut(Candidates)) {
+    fn trim(&self, mut run: Range<u32>, filter: Filter) -> Range<u32> {
+        let barren = |cell: u32| !filter.passes(self.stretches[(cell / STRETCH_COLUMNS) as usize]);
+        while run.start < run.end && barren(run.start) {
+            run.start = (run.start + 1).next_multiple_of(STRETCH_COLUMNS);
+        }
+        while run.start < run.end && barren(run.end - 1) {
+            run.end = (run.end - 1) / STRETCH_COLUMNS * STRETCH_COLUMNS;
+        }
+        run
+    }
+
+    /// Visits each body in the cells at most once, eight at a time, and surely if it passes the filter.
+    #[inline(always)]
+    pub(super) fn sweep(&self, cells: CellBox, filter: Filter, mut visit: impl FnMut(Candidates)) {
         let (Layout { columns, strips, .. }, starts, sorted) = (self.layout, &self.starts[..], self.sorted());
         let height = lesser(cells.strips[1].wrapping_sub(cells.strips[0]) as u32 + 1, strips);
         let mut remaining = lesser(cells.columns[1].wrapping_sub(cells.columns[0]) as u32 + 1, columns);
@@ -133,10 +150,18 @@ impl Grid {
             let width = lesser(remaining, columns - column);
             for step in 0..height {
                 let strip = (cells.strips[0] as u32).wrapping_add(step) & (strips - 1);
-                let first = (strip * columns + column) as usize;
+                let mut run = strip * columns + column..strip * columns + column + width;
+                let mut bodies = starts[run.start as usize]..starts[run.end as usize];
+                if bodies.len() > WORTH_TRIMMING {
+                    run = self.trim(run, filter);
+                    if run.is_empty() {
+                        continue;
+                    }
+                    bodies = starts[run.start as usize]..starts[run.end as usize];
+                }
                 sorted.sweep(
-                    starts[first],
-                    starts[first + width as usize],
+                    bodies.start,
+                    bodies.end,
                     #[inline(always)]
                     |near| visit(near),
                 );
@@ -173,6 +198,7 @@ impl Grid {
         };
         self.sweep(
             cells,
+            filter,
             #[inline(always)]
             |near| {
                 let (dx, dy, reach) = (near.x - center.x, near.y - center.y, (near.radius + radius) * SLACK);

@@ -32,6 +32,7 @@ pub(crate) struct Index {
     /// Levels past `depth` only keep their memory.
     levels: Vec<Level>,
     depth: usize,
+    categories: u32,
     builder: Builder,
     oversized: [DiscList; 2],
 }
@@ -71,6 +72,7 @@ impl Index {
             std::mem::swap(waiting, left_over);
             self.depth += 1;
         }
+        self.categories = self.grids().fold(0, |all, grid| all | grid.categories);
     }
 
     /// Makes the next build choose its cells afresh, for bodies unrelated to the last ones.
@@ -85,7 +87,7 @@ impl Index {
 
     /// The union of all bodies' categories.
     pub fn categories(&self) -> u32 {
-        self.grids().fold(0, |all, grid| all | grid.categories)
+        self.categories
     }
 
     /// Whether a body that passes the filter could be within `radius`. Cheap, and errs toward yes.
@@ -116,29 +118,18 @@ impl Index {
 
     /// Searches outward from `center`, starting with the radius `first` and going no further than `limit`.
     ///
-    /// `visit` sees each body with its gap, perhaps more than once, and returns the gap past which
+    /// `visit` sees bodies out to about the limit, perhaps more than once, and returns the gap past which
     /// nothing matters to it any more. Every body at that gap or nearer will have been seen.
     #[inline]
-    pub fn search(
-        &self,
-        center: Vec2,
-        first: f32,
-        limit: f32,
-        filter: Filter,
-        mut visit: impl FnMut(Body, f32) -> f32,
-    ) {
+    pub fn search(&self, center: Vec2, first: f32, limit: f32, filter: Filter, mut visit: impl FnMut(Body) -> f32) {
         let mut bound = limit;
-        let mut within_limit = |body: Body| {
-            let gap = body.gap(center);
-            if gap <= limit { visit(body, gap) } else { limit }
-        };
         for level in self.levels[..self.depth].iter().filter(|level| filter.passes(level.grid.categories)) {
             let (grid, strip) = (&level.grid, level.grid.layout.cell.y);
             let mut radius = if first > 0.0 { first } else { 0.75 * strip };
             loop {
                 radius = lesser(radius, bound);
                 if radius > WIDEST_SWEEP * strip {
-                    level.far().search(grid, center, &mut bound, filter, &mut within_limit);
+                    level.far().search(grid, center, &mut bound, filter, &mut visit);
                     break;
                 }
                 let cells = grid.around(center, radius);
@@ -148,7 +139,7 @@ impl Index {
                     radius,
                     filter,
                     #[inline(always)]
-                    |body| bound = lesser(bound, within_limit(body)),
+                    |body| bound = lesser(bound, visit(body)),
                 );
                 if bound <= radius {
                     break;
@@ -177,15 +168,23 @@ impl Index {
         rank: impl Fn(&Body) -> Rank,
     ) -> Option<(Body, f32)> {
         let mut best: Option<(Body, f32)> = None;
-        self.search(center, first, limit, filter, |body, gap| {
-            let better = |(held, least): &(Body, f32)| {
-                gap < *least || gap == *least && body.row != held.row && rank(&body) < rank(held)
-            };
-            if best.as_ref().is_none_or(better) && accept(&body) {
-                best = Some((body, gap));
-            }
-            best.map_or(limit, |(_, least)| least)
-        });
+        self.search(
+            center,
+            first,
+            limit,
+            filter,
+            #[inline(always)]
+            |body| {
+                let gap = body.gap(center);
+                let better = |(held, least): &(Body, f32)| {
+                    gap < *least || gap == *least && body.row != held.row && rank(&body) < rank(held)
+                };
+                if best.as_ref().map_or(gap <= limit, better) && accept(&body) {
+                    best = Some((body, gap));
+                }
+                best.map_or(limit, |(_, least)| least)
+            },
+        );
         best
     }
 }

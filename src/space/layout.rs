@@ -13,6 +13,8 @@ use wide::{f32x8, i32x8, u32x8};
 /// A patch is the block of cells that shares one summary of categories.
 pub(super) const PATCH_COLUMNS: u32 = 16;
 pub(super) const PATCH_STRIPS: u32 = 8;
+/// A stretch is the run of cells in one strip that shares a finer summary.
+pub(super) const STRETCH_COLUMNS: u32 = 8;
 
 const SAMPLES: usize = 128;
 const MOST_CELLS_PER_BODY: usize = 4;

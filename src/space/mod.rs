@@ -14,7 +14,7 @@ pub(crate) use area::{Placement, Shape, half_angle_cosine};
 pub(crate) use grid::Grid;
 pub(crate) use index::Index;
 pub(crate) use layout::{lattice_of, scattered_spacing};
-pub(crate) use pairs::PairFinder;
+pub(crate) use pairs::{PairFinder, Pairs};
 pub use standalone::{Disc, SpatialIndex};
 
 use crate::lanes::{LANES, Mask, greater, has_any};

@@ -4,16 +4,14 @@
 //! Along a strip, eight bodies are tested against their next neighbours in one vector.
 
 use super::grid::{Grid, SLACK};
-use super::{Filter, Index};
-use crate::lanes::{
-    self, LANE_INDEX, LANES, Marks, Mask, gather, le, lesser, load, load_from, pack, rows_from, store_from,
-};
-use crate::limits::MAX_COORDINATE;
+use super::{Body, Filter, Index};
+use crate::lanes::{LANE_INDEX, LANES, Mask, gather, le, lesser, load_from, pack, rows_from, store_from};
 use bytemuck::cast;
 use std::ops::Range;
 use wide::{f32x8, u32x8};
 
-const BATCH: usize = 2048;
+/// Large enough that few pairs reach out of a batch, small enough to stay in the cache.
+const BATCH: usize = 4096;
 
 /// Some bodies of one grid.
 #[derive(Clone)]
@@ -48,43 +46,64 @@ impl List {
 }
 
 /// One tested vector: where its two sides start, and the lanes that are near.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Tested {
     first: u32,
     second: u32,
     near: u8,
 }
 
+/// Eight bodies, each with a run of cells to look through.
+#[derive(Clone, Copy)]
+struct Probes {
+    first_body: u32,
+    wanted: Mask,
+    first_cell: [u32; LANES],
+    end_cell: [u32; LANES],
+    reach_squared: [f32; LANES],
+}
+
+/// Rows that may overlap, side by side.
+pub(crate) type Pairs<'a> = [&'a [u32]; 2];
+
 #[derive(Default)]
 pub(crate) struct PairFinder {
-    /// Runs of cells that single bodies must look through: the body, the first cell, and the end cell.
-    probes: [List; 3],
-    probe_count: usize,
+    probes: Vec<Probes>,
     tested: Vec<Tested>,
-    marks: Marks,
     pairs: [List; 2],
     pair_count: usize,
 }
 
 impl PairFinder {
-    /// The rows of every pair whose centres are within `closeness` times their summed radii, and of a few more.
-    pub fn find(&mut self, index: &Index, batch: &Batch, closeness: f32) -> [&[u32]; 2] {
+    /// Finds every pair whose centres are within `closeness` times their summed radii, and a few more.
+    /// Returns those that lie within the batch, which no other batch's result touches, and adds the rest to `crossing`.
+    pub fn find(&mut self, index: &Index, batch: &Batch, closeness: f32, crossing: &mut [Vec<u32>; 2]) -> Pairs<'_> {
+        let Some(grid) = index.grids().nth(batch.level) else { return [&[]; 2] };
+        let mut cross = |rows: [u32; 2]| crossing.iter_mut().zip(rows).for_each(|(side, row)| side.push(row));
         self.pair_count = 0;
-        if let Some(grid) = index.grids().nth(batch.level) {
-            self.test_along_strips(grid, batch.bodies.clone(), closeness);
-            self.pair_up::<true>();
-            self.test_probes(grid, closeness);
-            self.pair_up::<false>();
-            let (rows, count) = (grid.sorted().row, self.pair_count);
-            self.pairs
-                .iter_mut()
-                .flat_map(|side| &mut side.room(count)[..count])
-                .for_each(|body| *body = rows[*body as usize]);
-            for finer in index.grids().take(batch.level) {
-                self.search(finer, grid, batch.bodies.clone());
+        self.test_along_strips(grid, batch.bodies.clone(), closeness);
+        self.pair_up::<true>();
+        self.test_probes(grid);
+        self.pair_up::<false>();
+
+        let ([firsts, seconds], rows, mut inside) =
+            (self.pairs.each_mut().map(|side| &mut side.0[..self.pair_count]), grid.sorted().row, 0);
+        for pair in 0..firsts.len() {
+            let (first, second) = (rows[firsts[pair] as usize], rows[seconds[pair] as usize]);
+            if batch.bodies.contains(&(seconds[pair] as usize)) {
+                (firsts[inside], seconds[inside], inside) = (first, second, inside + 1);
+            } else {
+                cross([first, second]);
             }
         }
-        self.pairs.each_ref().map(|side| &side.0[..self.pair_count])
+        for finer in index.grids().take(batch.level) {
+            for Body { position, radius, row, .. } in batch.bodies.clone().map(|at| grid.body(at)) {
+                finer.within(finer.around(position, radius), position, radius, Filter::ALL, |near| {
+                    cross([row, near.row])
+                });
+            }
+        }
+        [&firsts[..inside], &seconds[..inside]]
     }
 
     /// Also lists the probes for what lies in other strips or past the seam.
@@ -93,17 +112,17 @@ impl PairFinder {
         let (layout, starts, sorted) = (grid.layout, &grid.starts[..], grid.sorted());
         let (one, columns) = (u32x8::splat(1), u32x8::splat(layout.columns));
         let lesser = |a, b| Mask::below(a, b).pick(a, b);
-        self.tested.clear();
-        self.probe_count = 0;
+        let (mut tested, probes) = (std::mem::take(&mut self.tested), &mut self.probes);
+        tested.clear();
+        probes.clear();
         for at in bodies.clone().step_by(LANES) {
             let (places, live) = (rows_from(at), Mask::below(rows_from(at), u32x8::splat(bodies.end as u32)));
             let [x, y, radius]: [f32x8; 3] =
                 [sorted.x, sorted.y, sorted.radius].map(|column| load_from(column, at as u32));
             let reach = (radius + grid.largest_radius) * (closeness * SLACK);
-            let (least, most) = (f32x8::splat(-MAX_COORDINATE), f32x8::splat(MAX_COORDINATE));
             let (column, strip) = layout.locate(x, y);
-            let (right, top) = layout.locate(lanes::min(x + reach, most), lanes::min(y + reach, most));
-            let left = layout.locate(lanes::max(x - reach, least), y).0;
+            let (right, top) = layout.locate(x + reach, y + reach);
+            let left = layout.locate(x - reach, y).0;
 
             let ahead = cast::<_, u32x8>(right - column) + one;
             let before_seam = lesser(ahead, columns - (cast::<_, u32x8>(column) & (columns - one)));
@@ -115,13 +134,23 @@ impl PairFinder {
                 }
                 let next = at as u32 + shift;
                 let (dx, dy) = (load_from::<_, f32x8>(sorted.x, next) - x, load_from::<_, f32x8>(sorted.y, next) - y);
-                self.tested.push(Tested {
+                tested.push(Tested {
                     first: at as u32,
                     second: next,
                     near: (open & le(dx * dx + dy * dy, reach * reach)).bits(),
                 });
             }
 
+            let mut probe = |wanted, first_cell: u32x8, width: u32x8| {
+                let (end_cell, reach_squared) = ((first_cell + width).to_array(), (reach * reach).to_array());
+                probes.push(Probes {
+                    first_body: at as u32,
+                    wanted,
+                    first_cell: first_cell.to_array(),
+                    end_cell,
+                    reach_squared,
+                });
+            };
             let (height, width) = (live.keep(cast::<_, u32x8>(top - strip)), cast::<_, u32x8>(right - left) + one);
             let first_width = lesser(width, columns - (cast::<_, u32x8>(left) & (columns - one)));
             let at_seam = live & Mask::below(first_width, width);
@@ -130,50 +159,37 @@ impl PairFinder {
                 if !open.any() {
                     break;
                 }
-                self.probe(open, places, layout.wrap(left, above), first_width);
+                probe(open, layout.wrap(left, above), first_width);
                 if at_seam.any() {
-                    self.probe(open & at_seam, places, layout.wrap(0.into(), above), width - first_width);
+                    probe(open & at_seam, layout.wrap(0.into(), above), width - first_width);
                 }
             }
             if at_seam.any() {
-                self.probe(
-                    live & Mask::below(before_seam, ahead),
-                    places,
-                    layout.wrap(0.into(), strip),
-                    ahead - before_seam,
-                );
+                probe(live & Mask::below(before_seam, ahead), layout.wrap(0.into(), strip), ahead - before_seam);
             }
         }
-    }
-
-    #[inline(always)]
-    fn probe(&mut self, wanted: Mask, bodies: u32x8, first_cell: u32x8, width: u32x8) {
-        let at = self.probe_count;
-        for (list, values) in self.probes.iter_mut().zip([bodies, first_cell, first_cell + wanted.keep(width)]) {
-            lanes::store(list.room(at), at, values);
-        }
-        self.probe_count += LANES;
+        self.tested = tested;
     }
 
     #[inline(never)]
-    fn test_probes(&mut self, grid: &Grid, closeness: f32) {
-        let (starts, sorted, count) = (&grid.starts[..], grid.sorted(), self.probe_count);
-        let [bodies, first_cells, end_cells] = self.probes.each_ref().map(|list| &list.0[..count]);
-        let mut tested = std::mem::take(&mut self.tested);
+    fn test_probes(&mut self, grid: &Grid) {
+        let (starts, sorted, mut tested) = (&grid.starts[..], grid.sorted(), std::mem::take(&mut self.tested));
         tested.clear();
-        for &probe in self.marks.select(count, |at| Mask::below(load(first_cells, at), load(end_cells, at))) {
-            let (body, probe) = (bodies[probe as usize], probe as usize);
-            let (x, y, radius) = (sorted.x[body as usize], sorted.y[body as usize], sorted.radius[body as usize]);
-            let reach = (radius + grid.largest_radius) * (closeness * SLACK);
-            let (mut at, end) = (starts[first_cells[probe] as usize], starts[end_cells[probe] as usize]);
-            loop {
-                let (dx, dy) = (load_from::<_, f32x8>(sorted.x, at) - x, load_from::<_, f32x8>(sorted.y, at) - y);
-                let near =
-                    le(dx * dx + dy * dy, (reach * reach).into()) & Mask::below(LANE_INDEX, u32x8::splat(end - at));
-                tested.push(Tested { first: body, second: at, near: near.bits() });
-                at += LANES as u32;
-                if at >= end {
-                    break;
+        for probes in &self.probes {
+            let [x, y]: [[f32; LANES]; 2] =
+                [load_from(sorted.x, probes.first_body), load_from(sorted.y, probes.first_body)];
+            for lane in probes.wanted.lanes() {
+                let (mut at, end) = (starts[probes.first_cell[lane] as usize], starts[probes.end_cell[lane] as usize]);
+                loop {
+                    let (dx, dy) =
+                        (load_from::<_, f32x8>(sorted.x, at) - x[lane], load_from::<_, f32x8>(sorted.y, at) - y[lane]);
+                    let near = le(dx * dx + dy * dy, probes.reach_squared[lane].into())
+                        & Mask::below(LANE_INDEX, u32x8::splat(end - at));
+                    tested.push(Tested { first: probes.first_body + lane as u32, second: at, near: near.bits() });
+                    at += LANES as u32;
+                    if at >= end {
+                        break;
+                    }
                 }
             }
         }
@@ -192,16 +208,5 @@ impl PairFinder {
             count += added;
         }
         self.pair_count = count as usize;
-    }
-
-    fn search(&mut self, finer: &Grid, grid: &Grid, bodies: Range<usize>) {
-        for body in bodies.map(|at| grid.body(at)) {
-            finer.within(finer.around(body.position, body.radius), body.position, body.radius, Filter::ALL, |near| {
-                for (side, row) in self.pairs.iter_mut().zip([body.row, near.row]) {
-                    side.room(self.pair_count)[self.pair_count] = row;
-                }
-                self.pair_count += 1;
-            });
-        }
     }
 }

@@ -30,8 +30,11 @@ impl Facts {
     /// A number that is, for all practical purposes, unique to its arguments and this tick.
     #[inline]
     pub fn unique(&self, unit: UnitId, purpose: Purpose, sequence: u32) -> u64 {
-        let moment = scramble(scramble(self.seed) ^ (u64::from(self.now) << 8 | purpose as u64));
-        scramble(scramble(moment ^ unit.to_bits()) ^ u64::from(sequence))
+        scramble(scramble(self.moment ^ unit.to_bits()) ^ (u64::from(sequence) << 8 | purpose as u64))
+    }
+
+    pub fn set_tick(&mut self, now: u32) {
+        (self.now, self.moment) = (now, scramble(scramble(self.seed) ^ u64::from(now)));
     }
 
     #[inline]

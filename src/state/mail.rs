@@ -47,7 +47,8 @@ pub(crate) struct Hit {
     pub amount: f32,
     /// Falloff and the like, for every part.
     pub scale: f32,
-    /// What a hook has taken upon itself.
+    /// What hooks multiply it by after mitigation, and what they take upon themselves.
+    pub mitigated_scale: f32,
     pub absorbed: f32,
     pub dice: Dice,
     /// Where it came from, which a knockback points away from.
@@ -89,7 +90,8 @@ impl Letter for Hit {
     fn precedence(&self, other: &Self, sheets: &Sheets) -> Ordering {
         let first = |hit: &Self| (hit.dealer.id, hit.source, hit.damage, hit.dice);
         let rest = |hit: &Self| {
-            let numbers = [hit.amount, hit.scale, hit.absorbed, hit.origin.x, hit.origin.y].map(f32::to_bits);
+            let numbers = [hit.amount, hit.scale, hit.mitigated_scale, hit.absorbed, hit.origin.x, hit.origin.y]
+                .map(f32::to_bits);
             (numbers, hit.form, hit.cancelled, hit.runs_on_hit, sheets.get(hit.dealer.sheet).offense.digest)
         };
         first(self).cmp(&first(other)).then_with(|| rest(self).cmp(&rest(other)))

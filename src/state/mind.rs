@@ -61,7 +61,9 @@ pub(crate) mod flag {
     pub const PROVOKED: u32 = 1 << 2;
     /// It has not run a tick since it came to life.
     pub const FRESH: u32 = 1 << 3;
-    pub const REMEMBERED: u32 = HAS_GOAL | LOOK | PROVOKED | FRESH;
+    /// It could not get through to a better target, and fights what is in reach.
+    pub const HEMMED: u32 = 1 << 15;
+    pub const REMEMBERED: u32 = HAS_GOAL | LOOK | PROVOKED | FRESH | HEMMED;
 
     // Bookkeeping.
     pub const HAS_TARGET: u32 = 1 << 4;

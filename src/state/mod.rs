@@ -46,6 +46,8 @@ pub(crate) struct Facts {
     pub seed: u64,
     /// The tick that is running, or between ticks the last one that ran. The first is 1.
     pub now: u32,
+    /// The seed and the tick, mixed once for all of the tick's rolls.
+    moment: u64,
     pub ids: Ids,
     pub sheets: Sheets,
     pub relations: Relations,
@@ -72,7 +74,7 @@ impl State {
     pub fn new(rules: Rules, seed: u64, subscribed: EventKinds) -> Self {
         let tables = &*rules.0;
         let (sheets, relations) = (Sheets::new(tables), Relations::new(tables));
-        Self {
+        let mut state = Self {
             units: Units::new(tables.extra_pools.len()),
             links: Links::default(),
             shots: Vec::new(),
@@ -80,7 +82,9 @@ impl State {
             commands: 0,
             rows_moved: false,
             doubt_targets: false,
-            facts: Facts { rules, seed, now: 0, ids: Ids::default(), sheets, relations, subscribed },
-        }
+            facts: Facts { rules, seed, now: 0, moment: 0, ids: Ids::default(), sheets, relations, subscribed },
+        };
+        state.facts.set_tick(0);
+        state
     }
 }

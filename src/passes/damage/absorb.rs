@@ -53,11 +53,15 @@ pub(super) fn absorb(victim: &mut Actor<'_, '_>, hit: &Hit, lane: usize, entry: 
     if entry.absorbed > 0.0 {
         // The minimum has been met by what was absorbed.
         lanes.unmitigated[lane] = 0.0;
+        let parts = std::iter::once(lane).chain(entry.other_parts.clone().map(|part| part as usize));
         if entry.other_parts.is_empty() || total == 0.0 {
             lanes.amount[lane] = left;
         } else {
-            let parts = std::iter::once(lane).chain(entry.other_parts.clone().map(|part| part as usize));
-            parts.for_each(|part| lanes.amount[part] = snap(lanes.amount[part] * (left / total)));
+            parts.clone().for_each(|part| lanes.amount[part] = snap(lanes.amount[part] * (left / total)));
+        }
+        if left == 0.0 {
+            // Negative flat armor would make something out of nothing.
+            parts.for_each(|part| lanes.armor[part] = 0.0);
         }
     }
 }

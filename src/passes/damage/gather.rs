@@ -34,7 +34,8 @@ pub(super) fn gather(scene: Scene<'_>, hits: &[Hit], order: &[Key], entries: &mu
 
         let counts = |damage_type| !victim.immunities.has(Immunity::Damage(damage_type));
         let first_counts = counts(hit.form.damage_type);
-        lanes.set(lane, if first_counts { strike.part(amount, hit.form.damage_type, true) } else { Lane::default() });
+        let first = if first_counts { strike.part(amount, hit.form.damage_type, true) } else { Lane::default() };
+        lanes.set(lane, Lane { mitigated_scale: hit.mitigated_scale, ..first });
         let start = lanes.len();
         for (number, part) in (0..).zip(&damage.parts) {
             if (part.against == 0 || part.against & victim.tags != 0) && counts(part.damage_type) {
@@ -68,6 +69,9 @@ pub(super) fn gather(scene: Scene<'_>, hits: &[Hit], order: &[Key], entries: &mu
 #[inline(always)]
 fn roll(scene: Scene<'_>, hit: &Hit, victim: &Sheet, offense: &Offense) -> (bool, bool) {
     let evasion = lesser(victim.stat(StatId::EVADE_CHANCE), scene.tables.tuning.evade_cap);
+    if evasion <= 0.0 && offense.crit_chance == 0.0 {
+        return (false, false);
+    }
     let [to_evade, to_crit] = hit.dice.against(scene.bodies.id[hit.victim as usize]).chances();
     let can_evade = hit.can_evade & (hit.form.damage_type != DamageTypeId::TRUE);
     (can_evade & (to_evade < evasion), hit.can_crit & (to_crit < offense.crit_chance))
@@ -110,6 +114,7 @@ impl Strike<'_> {
             matrix: tables.matrix[hit.form.attack_type.index() * MAX_TYPES + victim.armor_type.index()],
             armor: armor.unwrap_or(0.0),
             penetration: offense.penetration,
+            mitigated_scale: 1.0,
         }
     }
 }

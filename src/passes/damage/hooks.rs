@@ -67,10 +67,16 @@ impl PendingHit {
         self.hit.cancelled
     }
 
-    /// Multiplies every part.
+    /// Multiplies every part, before mitigation.
     pub fn scale(&mut self, factor: f32) -> bool {
         let scaled = self.hit.scale * lesser(factor, MAX_VALUE);
         Self::set(&mut self.hit.scale, factor, scaled)
+    }
+
+    /// Multiplies what is left after every stage of mitigation, before rounding and the minimum.
+    pub fn scale_mitigated(&mut self, factor: f32) -> bool {
+        let scaled = self.hit.mitigated_scale * lesser(factor, MAX_VALUE);
+        Self::set(&mut self.hit.mitigated_scale, factor, scaled)
     }
 
     /// Takes up to this much out of the hit at the absorb stage, ahead of buffs and shields.

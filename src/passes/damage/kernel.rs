@@ -52,6 +52,7 @@ lanes! {
     matrix,
     armor,
     penetration,
+    mitigated_scale,
 }
 
 #[inline(always)]
@@ -99,7 +100,7 @@ impl Lanes {
 
     pub fn round(&mut self, tuning: &Tuning) {
         for at in self.vectors() {
-            let amount: f32x8 = load(&self.amount, at);
+            let amount = bounded(load::<_, f32x8>(&self.amount, at) * load::<_, f32x8>(&self.mitigated_scale, at));
             // A product that is whole on paper may come out a few bits short: 100 at 105 % is 105, not 104.
             let nudged = amount + lanes::min(amount * (4.0 * f32::EPSILON), f32x8::splat(1.0 / 64.0));
             let whole = nudged.floor();

@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 
 impl Actor<'_, '_> {
     /// Returns whether the buff was added or refreshed.
-    #[inline]
+    #[inline(always)]
     pub fn apply_buff(&mut self, id: BuffId, duration: Time, from_aura: bool, delivery: &Delivery) -> bool {
         let def = &self.tables.buffs[id.index()];
         if self.is_dead() {
@@ -58,6 +58,7 @@ impl Actor<'_, '_> {
             || self.tables.buffs_grant_immunity && self.has(flag::STALE) && self.me.buffs[self.at].iter().any(grants)
     }
 
+    #[inline(never)]
     fn add(&mut self, id: BuffId, def: &Buff, ends: Time, from_aura: bool, delivery: &Delivery) {
         let next_pulse = def.pulse.map_or(Time::NEVER, |pulse| self.now() + pulse.every);
         let mut buff = ActiveBuff::new(id, u16::from(!from_aura), ends, next_pulse, delivery.dealer);
@@ -115,24 +116,26 @@ impl Actor<'_, '_> {
     }
 
     /// Returns how many instances it removed.
-    #[inline]
+    #[inline(always)]
     pub fn remove_buffs(&mut self, why: Removal, mut doomed: impl FnMut(&ActiveBuff, &Buff) -> bool) -> usize {
-        let (mut kept, before) = (0, self.me.buffs[self.at].len());
-        for place in 0..before {
-            let buff = self.me.buffs[self.at][place];
-            let def = &self.tables.buffs[buff.id.index()];
-            if !doomed(&buff, def) {
-                self.me.buffs[self.at][kept] = buff;
-                kept += 1;
-                continue;
-            }
-            if def.alters_sheet {
-                self.go_stale();
-            }
-            self.report_buff(buff.id, BuffChange::Removed(why), buff.count());
+        let (mut place, mut removed) = (0, 0);
+        loop {
+            let rest = &self.me.buffs[self.at][place..];
+            let Some(kept) = rest.iter().position(|buff| doomed(buff, &self.tables.buffs[buff.id.index()])) else {
+                return removed;
+            };
+            (place, removed) = (place + kept, removed + 1);
+            self.remove_buff_at(place, why);
         }
-        self.me.buffs[self.at].truncate(kept);
-        before - kept
+    }
+
+    #[inline(never)]
+    fn remove_buff_at(&mut self, place: usize, why: Removal) {
+        let buff = self.me.buffs[self.at].remove(place);
+        if self.tables.buffs[buff.id.index()].alters_sheet {
+            self.go_stale();
+        }
+        self.report_buff(buff.id, BuffChange::Removed(why), buff.count());
     }
 
     /// Ends the buffs that cannot survive what the unit just did or suffered.
@@ -156,8 +159,7 @@ impl Actor<'_, '_> {
             let buffs = self.me.buffs[self.at].iter().enumerate();
             let candidates = buffs.filter(|(_, buff)| matches(buff, &self.tables.buffs[buff.id.index()]));
             let Some((longest, _)) = candidates.min_by_key(|(_, buff)| Reverse(buff.ends())) else { return removed };
-            let mut places = 0..;
-            self.remove_buffs(Removal::Dispelled, |_, _| places.next() == Some(longest));
+            self.remove_buff_at(longest, Removal::Dispelled);
         }
         count
     }

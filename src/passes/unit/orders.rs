@@ -65,7 +65,7 @@ impl Actor<'_, '_> {
     #[inline]
     pub fn drop_target(&mut self) {
         self.me.target[self.at] = UnitId::NONE;
-        self.set(flag::HAS_TARGET | flag::PROVOKED, false);
+        self.set(flag::HAS_TARGET | flag::PROVOKED | flag::HEMMED, false);
     }
 
     /// Works out what the unit does from its order and its sheet.

@@ -4,7 +4,8 @@ use super::{Level, Movement, PoolDef, Ratio, WeaponDef};
 use std::collections::BTreeMap;
 
 source! {
-    /// A kind of unit. With `extends`, tables merge key by key and everything else replaces the parent's.
+    /// A kind of unit. With `extends`, `pools`, `stats`, `growth` and `extra` merge key by key, and any other key
+    /// replaces the parent's.
     pub struct UnitDef {
         /// The kind that this one starts as a copy of.
         pub extends: Option<String>,
