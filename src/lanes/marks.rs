@@ -14,25 +14,28 @@ impl Marks {
     /// The rows below `len` that `select` sets, given the first row of each vector.
     #[inline(always)]
     pub fn select(&mut self, len: usize, mut select: impl FnMut(usize) -> Mask) -> &[u32] {
-        if self.rows.len() < len {
-            self.rows.resize(len.next_power_of_two(), 0);
-            self.sets.resize(self.rows.len() / LANES, 0);
-        }
-        // Packing is a loop of its own. A store whose address hangs on a long computation holds up
-        // every later load on processors that do not speculate past stores, as in most clouds.
-        let sets = &mut self.sets[..len / LANES];
+        // Packing is a loop of its own, so that no store's address hangs on a long computation.
+        let mut sets = std::mem::take(&mut self.sets);
+        sets.resize(len / LANES, 0);
         for (vector, set) in sets.iter_mut().enumerate() {
             *set = select(vector * LANES).bits();
         }
+        let count = self.among(sets.iter().copied()).len();
+        self.sets = sets;
+        &self.rows[..count]
+    }
+
+    /// The rows whose bits are set, given [`Mask::bits`] for each vector.
+    #[inline(always)]
+    pub fn among(&mut self, sets: impl ExactSizeIterator<Item = u8>) -> &[u32] {
+        if self.rows.len() < sets.len() * LANES {
+            self.rows.resize((sets.len() * LANES).next_power_of_two(), 0);
+        }
         let (rows, mut count) = (&mut self.rows[..], 0);
-        for (first, eight) in (0..).step_by(LANES * LANES).zip(sets.chunks(LANES)) {
-            if eight.iter().fold(0, |any, set| any | set) != 0 {
-                for (first, &set) in (first..).step_by(LANES).zip(eight) {
-                    let (packed, added) = pack(set, first);
-                    store_from(rows, count, packed);
-                    count += added;
-                }
-            }
+        for (vector, set) in sets.enumerate() {
+            let (packed, added) = pack(set, (vector * LANES) as u32);
+            store_from(rows, count, packed);
+            count += added;
         }
         &rows[..count as usize]
     }

@@ -9,6 +9,7 @@ pub(crate) use mask::{Mask, has_any, le, lt, pack, same};
 pub(crate) use prefetch::{pipelined, warm};
 
 use bytemuck::{Pod, cast};
+use glam::Vec2;
 use wide::{f32x8, i32x8, u32x8};
 
 /// Lanes in a vector. Columns are padded to a multiple of this, so no pass has a tail.
@@ -45,8 +46,21 @@ pub(crate) fn store_from<T: Pod, V: Pod>(column: &mut [T], at: u32, vector: V) {
 
 #[inline(always)]
 pub(crate) fn gather<T: Pod, V: Pod>(column: &[T], rows: &[u32; LANES]) -> V {
-    let items: [T; LANES] = std::array::from_fn(|lane| column[rows[lane] as usize]);
-    cast(items)
+    cast::<[T; LANES], V>(by_lane(
+        #[inline(always)]
+        |lane| column[rows[lane] as usize],
+    ))
+}
+
+/// `std::array::from_fn` for hot loops. That one and `array::map` stay calls in a build without LTO.
+#[inline(always)]
+pub(crate) fn by_lane<T: Pod, const N: usize>(mut item: impl FnMut(usize) -> T) -> [T; N] {
+    let mut items = [T::zeroed(); N];
+    let mut lane = 0;
+    while lane < N {
+        (items[lane], lane) = (item(lane), lane + 1);
+    }
+    items
 }
 
 /// The numbers of the eight rows from `first` on.
@@ -119,5 +133,18 @@ pub(crate) fn length(x: f32x8, y: f32x8) -> f32x8 {
 /// Every bit that is set in any lane.
 #[inline(always)]
 pub(crate) fn union(bits: u32x8) -> u32 {
-    bits.to_array().into_iter().fold(0, |all, lane| all | lane)
+    let [low, high]: [wide::u32x4; 2] = cast(bits);
+    let [low, high]: [u64; 2] = cast(low | high);
+    let both = low | high;
+    (both | both >> 32) as u32
+}
+
+/// The direction at an angle in radians. glam's own calls the platform's maths library.
+pub(crate) fn direction_at(angle: f32) -> Vec2 {
+    let (y, x) = libm::sincosf(angle);
+    Vec2::new(snap(x), snap(y))
+}
+
+pub(crate) fn angle_of(direction: Vec2) -> f32 {
+    snap(libm::atan2f(direction.y, direction.x))
 }

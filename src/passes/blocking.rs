@@ -5,7 +5,7 @@
 
 use super::Chunk;
 use super::crowds::Pushers;
-use crate::lanes::{LANES, Marks, has_any, lesser, load, lt};
+use crate::lanes::{Marks, by_lane, has_any, lesser, load, lt};
 use crate::space::{Area, Body, Filter, Shape};
 use crate::state::{Split, category};
 use glam::Vec2;
@@ -30,9 +30,7 @@ pub(super) fn stop_at_pinned(
     let rows = marks.select(me.len(), |at| {
         let [x, y, radius]: [f32x8; 3] = [load(me.step_x, at), load(me.step_y, at), load(bodies.radius, me.first + at)];
         let squared = x * x + y * y;
-        let leans = leaning.as_chunks_mut::<LANES>().0[at / LANES]
-            .each_mut()
-            .map(|leans| std::mem::take(leans.get_mut()).into());
+        let leans = by_lane(|lane| std::mem::take(leaning[at + lane].get_mut()).into());
         lt(radius * radius, squared) | (has_any(u32x8::from_array(leans), u32::MAX) & lt(f32x8::ZERO, squared))
     });
     for &at in rows {

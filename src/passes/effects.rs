@@ -4,7 +4,7 @@ use super::{Outbox, Scene};
 use crate::lanes::{greater, lesser, snap};
 use crate::limits::MAX_VALUE;
 use crate::rules::def::{Affects, Anchor};
-use crate::rules::tables::{AreaEffect, Effect, Effects, Roll, UnitFilter};
+use crate::rules::tables::{AreaEffect, Effect, Effects, Falloff, Roll, UnitFilter};
 use crate::space::{Area, Body, Filter, Shape};
 use crate::state::{DamageSource, Dealer, Delivery, Dice, Hit, NO_ROW, Offense, category};
 use glam::Vec2;
@@ -28,22 +28,27 @@ impl<'a> Scene<'a> {
     #[inline(always)]
     pub fn run(&self, effects: Effects, cause: &Cause, out: &mut Outbox) {
         for (place, &effect) in (0..).zip(self.tables.effects(effects)) {
-            let dice = cause.dice.branch(place);
-            match (effect, cause.target) {
-                (Effect::Grant(grant), Some(target)) => {
-                    let Cause { dealer, source, scale, origin, .. } = *cause;
-                    out.deliver(Delivery { target, dealer, grant, scale, dice, origin, source });
-                }
-                (Effect::Damage(damage), Some(victim)) => {
-                    out.mail.hits.post(Hit { victim, ..self.hit(damage, cause, dice) })
-                }
-                (Effect::Grant(_) | Effect::Damage(_), None) => {}
-                (Effect::Area(area), _) => self.run_area(area, &Cause { dice, ..*cause }, out),
-                (Effect::OnSelf(effects), _) => self.run_on_dealer(effects, &Cause { dice, ..*cause }, out),
-            }
+            self.run_one(effect, &Cause { dice: cause.dice.branch(place), ..*cause }, out);
         }
     }
 
+    #[inline(always)]
+    fn run_one(&self, effect: Effect, cause: &Cause, out: &mut Outbox) {
+        let Cause { dealer, source, dice, scale, origin, .. } = *cause;
+        match (effect, cause.target) {
+            (Effect::Grant(grant), Some(target)) => {
+                out.deliver(Delivery { target, dealer, grant, scale, dice, origin, source })
+            }
+            (Effect::Damage(damage), Some(victim)) => {
+                out.mail.hits.post(Hit { victim, ..self.hit(damage, cause, dice) })
+            }
+            (Effect::Grant(_) | Effect::Damage(_), None) => {}
+            (Effect::Area(area), _) => self.run_area(area, cause, out),
+            (Effect::OnSelf(effects), _) => self.run_on_dealer(effects, cause, out),
+        }
+    }
+
+    #[inline(never)]
     fn run_on_dealer(&self, effects: Effects, cause: &Cause, out: &mut Outbox) {
         if let Some(row) = self.facts.ids.row(cause.dealer.id) {
             let here = self.bodies.position(row);
@@ -54,9 +59,32 @@ impl<'a> Scene<'a> {
     #[inline(never)]
     pub fn run_area(&self, area: u32, cause: &Cause, out: &mut Outbox) {
         let area = &self.tables.areas[area as usize];
-        self.each_in(area, &area.targets.unwrap_or(UnitFilter::ANY), cause, |body, origin, scale| {
-            self.run(area.effects, &Cause { scale, origin, aim: body.position, target: Some(body.row), ..*cause }, out);
-        });
+        let targets = area.targets.as_ref().unwrap_or(&UnitFilter::ANY);
+        // One effect at a time, so that what is the same for every body is worked out once.
+        for (place, &effect) in (0..).zip(self.tables.effects(area.effects)) {
+            let cause = Cause { dice: cause.dice.branch(place), ..*cause };
+            let at = |body: &Body, origin, scale| Cause {
+                scale,
+                origin,
+                aim: body.position,
+                target: Some(body.row),
+                ..cause
+            };
+            match effect {
+                Effect::Grant(grant) => self.each_in(
+                    area,
+                    targets,
+                    &cause,
+                    #[inline(always)]
+                    |body, origin, scale| {
+                        self.run_one(Effect::Grant(grant), &at(body, origin, scale), out);
+                    },
+                ),
+                _ => self.each_in(area, targets, &cause, |body, origin, scale| {
+                    self.run_one(effect, &at(body, origin, scale), out)
+                }),
+            }
+        }
     }
 
     #[inline(always)]
@@ -92,13 +120,20 @@ impl<'a> Scene<'a> {
             }
         };
         let filter = Filter(category::sides(factions), category::layers(targets.layers));
-        self.index.query(&Area { shape: effect.shape, origin, direction }, filter, |body, place| {
-            if category::among(body.category, factions) && body.row != spared && self.passes(targets, &body) {
-                let strength = effect.falloff.at(place.outward) * effect.side_falloff.at(place.sideways);
-                let from = if body.position == origin { cause.origin } else { origin };
-                visit(&body, from, snap(lesser(cause.scale * strength, MAX_VALUE)));
-            }
-        });
+        let even = matches!((&effect.falloff, &effect.side_falloff), (Falloff::None, Falloff::None));
+        self.index.query(
+            &Area { shape: effect.shape, origin, direction },
+            filter,
+            #[inline(always)]
+            |body, place| {
+                if category::among(body.category, factions) && body.row != spared && self.passes(targets, &body) {
+                    let weakened =
+                        || cause.scale * effect.falloff.at(place.outward) * effect.side_falloff.at(place.sideways);
+                    let from = if body.position == origin { cause.origin } else { origin };
+                    visit(&body, from, if even { cause.scale } else { snap(lesser(weakened(), MAX_VALUE)) });
+                }
+            },
+        );
     }
 
     /// A hit that still lacks its victim.

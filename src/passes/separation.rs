@@ -3,7 +3,7 @@
 use super::crowds::Pushers;
 use super::engine::{Scratch, Worker};
 use super::{Chunk, Scene};
-use crate::lanes::{self, LANES, Mask, gather, has_any, load, lt, store, truncate, vectors};
+use crate::lanes::{self, LANES, Mask, by_lane, gather, has_any, load, lt, store, truncate, vectors};
 use crate::space::Pairs;
 use crate::state::{Dice, UnitId, category};
 use crate::work::{share, timed, zone};
@@ -53,17 +53,21 @@ impl Pushes {
             });
         });
         let crossing: usize = workers.iter().map(|worker| worker.scratch.crossing[0].len()).sum();
+        let shared = crossing > PAIRS_PER_TASK && workers.len() > 1;
         let add_crossing = |worker: &mut Worker| {
             timed!(worker.stopwatch, Separation, {
                 let pairs = worker.scratch.crossing.each_ref().map(Vec::as_slice);
-                self.add::<true>(scene, pushers, pairs, |sum, push| _ = sum.fetch_add(push, Relaxed));
+                match shared {
+                    true => self.add::<true>(scene, pushers, pairs, |sum, push| _ = sum.fetch_add(push, Relaxed)),
+                    false => self.add::<true>(scene, pushers, pairs, add_alone),
+                }
                 worker.scratch.crossing.iter_mut().for_each(Vec::clear);
             });
         };
-        if crossing > PAIRS_PER_TASK && workers.len() > 1 {
-            workers.par_iter_mut().for_each(add_crossing);
+        if shared {
+            workers.par_iter_mut().for_each(add_crossing)
         } else {
-            workers.iter_mut().for_each(add_crossing);
+            workers.iter_mut().for_each(add_crossing)
         }
 
         // A crowd's members share the push on it, and are also pushed from its centroid.
@@ -103,8 +107,7 @@ impl Pushes {
             (&pushers.discs.y[..len], &pushers.discs.radius[..len], &pushers.discs.category[..len]);
         let (sums, uneven) = (&self.sums[..len], pushers.are_uneven(scene));
         for (firsts, seconds) in firsts.chunks(LANES).zip(seconds.chunks(LANES)) {
-            let fill =
-                |rows: &[u32]| rows.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| rows[lane % rows.len()]));
+            let fill = |rows: &[u32]| rows.try_into().unwrap_or_else(|_| by_lane(|lane| rows[lane % rows.len()]));
             let rows: [[u32; LANES]; 2] = [fill(firsts), fill(seconds)];
             let mut away_x = gather::<_, f32x8>(x, &rows[0]) - gather::<_, f32x8>(x, &rows[1]);
             let mut away_y = gather::<_, f32x8>(y, &rows[0]) - gather::<_, f32x8>(y, &rows[1]);
@@ -166,7 +169,7 @@ fn part_ways(scene: Scene<'_>, pushers: &Pushers<'_>, rows: &[[u32; LANES]; 2], 
     let mut ways = [Vec2::ZERO; LANES];
     for lane in coincident.lanes() {
         let [me, other]: [UnitId; 2] = rows.map(|side| pushers.id(scene, side[lane]));
-        let way = Dice(0).against(me.min(other)).against(me.max(other)).direction().map(lanes::snap);
+        let way = Dice(0).against(me.min(other)).against(me.max(other)).direction();
         ways[lane] = if me <= other { way } else { -way };
     }
     (ways.map(|way| way.x).into(), ways.map(|way| way.y).into())
@@ -179,10 +182,10 @@ pub(super) fn start_steps(chunk: &mut Chunk<'_, '_>, pushed: &mut Pushed<'_>) {
     let (step_x, step_y, radii) =
         (&mut me.step_x[..len], &mut me.step_y[..len], &chunk.scene.bodies.radius[me.first..][..len]);
     for (at, sums) in vectors(len).zip(pushed.sums.as_chunks_mut::<LANES>().0) {
-        let sums = sums.each_mut().map(|sum| std::mem::take(sum.get_mut()));
+        let sums = by_lane::<u64, LANES>(|lane| std::mem::take(sums[lane].get_mut()));
         // A negative x has borrowed one from y.
-        let (x, y) = (sums.map(|sum| sum as i32), sums.map(|sum| (sum.wrapping_add(1 << 31) >> 32) as i32));
-        let (x, y) = (f32x8::from_i32x8(x.into()), f32x8::from_i32x8(y.into()));
+        let x = f32x8::from_i32x8(by_lane(|lane| sums[lane] as i32).into());
+        let y = f32x8::from_i32x8(by_lane(|lane| (sums[lane].wrapping_add(1 << 31) >> 32) as i32).into());
         let distance_per_part = load::<_, f32x8>(radii, at) / lanes::max(lanes::length(x, y), f32x8::splat(PARTS));
         store(step_x, at, x * distance_per_part);
         store(step_y, at, y * distance_per_part);

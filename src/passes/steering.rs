@@ -6,7 +6,6 @@ use super::targeting::in_reach;
 use crate::lanes::{self, Mask, has_any, le, load, lt, snap_lanes, store};
 use crate::rules::def::Control;
 use crate::state::{Split, flag};
-use glam::Vec2;
 use wide::f32x8;
 
 /// A chaser never steps nearer than this share of its reach, however fast it is, so it cannot run through its target.
@@ -37,9 +36,11 @@ pub(super) fn steer(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
         }
         let (distance, reach, speed): (f32x8, f32x8, f32x8) = (lanes::length(x, y), load(reach, at), load(speed, at));
         let turns = (faces | walks) & lt(f32x8::ZERO, distance);
-        let (toward_x, toward_y) = (turns.keep(snap_lanes(x / distance)), turns.keep(snap_lanes(y / distance)));
-        store(facing_x, at, turns.pick(toward_x, load(facing_x, at)));
-        store(facing_y, at, turns.pick(toward_y, load(facing_y, at)));
+        let per_distance = turns.keep(f32x8::ONE / distance);
+        let (toward_x, toward_y) = (snap_lanes(x * per_distance), snap_lanes(y * per_distance));
+        // A select here would be compiled to a masked store, which is slow on AMD processors.
+        store(facing_x, at, toward_x + (!turns).keep(load::<_, f32x8>(facing_x, at)));
+        store(facing_y, at, toward_y + (!turns).keep(load::<_, f32x8>(facing_y, at)));
 
         let chases = has_target & has_any(flags, flag::CHASES) & !in_reach(x, y, reach);
         let travel = (chases | walks).keep(lanes::min(speed, distance - chases.keep(reach * NEAREST_APPROACH)));
@@ -65,7 +66,7 @@ pub(super) fn steer(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
         let thrown = unit.buff_with(Control::Knockback).map(|(buff, def)| (buff.charge, def.throw, false));
         let fleeing = || unit.buff_with(Control::Fear).map(|(buff, _)| (buff.charge, unit.sheet.speed, true));
         let Some((angle, distance, turns)) = thrown.or_else(fleeing) else { continue };
-        let (way, at) = (Vec2::from_angle(angle).map(lanes::snap), unit.at);
+        let (way, at) = (lanes::direction_at(angle), unit.at);
         unit.me.step_x[at] += way.x * distance;
         unit.me.step_y[at] += way.y * distance;
         if turns {

@@ -132,7 +132,7 @@ impl Area {
 
     #[inline(always)]
     pub(crate) fn place(&self, body: &Body) -> Option<Placement> {
-        let share = |part: f32, whole: f32| if part < whole { part / whole } else { f32::from(whole > 0.0) };
+        let share = |part: f32, whole: f32| lesser(part / greater(whole, crate::lanes::TINY), 1.0);
         let radial = |gap, radius| (gap <= radius).then(|| Placement { outward: share(gap, radius), sideways: 0.0 });
         let (offset, gap) = (body.position - self.origin, body.gap(self.origin));
         match self.shape {

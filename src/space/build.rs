@@ -13,6 +13,7 @@ const CHUNK_ROWS: usize = 4096;
 const MOST_BANDS: usize = 16;
 /// Fewer bodies than this are not worth a band of their own.
 const LEAST_BAND: usize = 2048;
+const PADDING: usize = LANES + super::pairs::NEIGHBOURS + 1;
 /// Past every cell, and below 2^31 for vector comparisons.
 const NO_CELL: u32 = i32::MAX as u32;
 
@@ -52,17 +53,18 @@ struct Band<'a> {
     radius: &'a mut [f32],
     category: &'a mut [u32],
     row: &'a mut [u32],
+    cells: &'a mut [u32],
     patches: &'a mut [u32],
     stretches: &'a mut [u32],
     fullest_cell: u32,
     members: Members,
 }
 
-/// A band's rows as they come, and their cells within the band.
+/// A band's rows as they come, and for each its cell within the band and its rank in that cell.
 #[derive(Default)]
 struct Members {
     rows: Vec<u32>,
-    cells: Vec<u32>,
+    places: Vec<(u32, u32)>,
 }
 
 impl Builder {
@@ -82,7 +84,10 @@ impl Builder {
 
         let population = |band| self.census.iter().map(|census| census.in_band(band)).sum::<usize>();
         grid.largest_radius = self.census.iter().map(|census| census.largest_radius).fold(0.0, greater);
-        grid.bodies.resize((0..band_ends.len()).map(population).sum::<usize>() + LANES);
+        let len: usize = (0..band_ends.len()).map(population).sum();
+        grid.bodies.resize(len + PADDING);
+        grid.cells.resize(len + PADDING, NO_CELL);
+        grid.cells[len..].fill(NO_CELL);
         grid.starts.resize(layout.cell_count() + 1, 0);
         grid.stretches.resize(layout.cell_count() / STRETCH_COLUMNS as usize, 0);
         grid.patches.resize(layout.cell_count() / (PATCH_COLUMNS * PATCH_STRIPS) as usize, 0);
@@ -96,7 +101,7 @@ impl Builder {
         share(workers, bands.iter_mut(), |worker, band| {
             timed!(worker.as_mut(), Grid, {
                 band.sort(&self.cell_of_row, &self.census);
-                band.copy(discs);
+                band.copy(discs, &self.cell_of_row);
                 band.summarise(&layout);
             });
         });
@@ -179,6 +184,7 @@ impl<'a> Band<'a> {
             radius,
             category,
             row,
+            cells: &mut grid.cells,
             patches: &mut grid.patches,
             stretches: &mut grid.stretches,
             ..Self::default()
@@ -194,6 +200,7 @@ impl<'a> Band<'a> {
             radius: take_front(&mut self.radius, bodies),
             category: take_front(&mut self.category, bodies),
             row: take_front(&mut self.row, bodies),
+            cells: take_front(&mut self.cells, bodies),
             patches: take_front(&mut self.patches, cells / (PATCH_COLUMNS * PATCH_STRIPS) as usize),
             stretches: take_front(&mut self.stretches, cells / STRETCH_COLUMNS as usize),
             members: Members::default(),
@@ -207,8 +214,7 @@ impl<'a> Band<'a> {
     #[inline(never)]
     fn sort(&mut self, cell_of_row: &[u32], census: &[Census]) {
         let Self { number, first_cell, first_body, .. } = *self;
-        let (ends, rows, Members { cells: own_cells, rows: own_rows }) =
-            (&mut *self.ends, &mut *self.row, &mut self.members);
+        let (ends, rows, Members { places, rows: own_rows }) = (&mut *self.ends, &mut *self.row, &mut self.members);
         // Packing the band's own rows first spares the loops below a branch that corpses would make unpredictable.
         let (mut count, [low, high]) = (0, [first_cell, first_cell + ends.len()].map(|cell| u32x8::splat(cell as u32)));
         own_rows.resize(rows.len() + LANES, 0);
@@ -222,33 +228,37 @@ impl<'a> Band<'a> {
             }
         }
         ends.fill(0);
-        own_cells.resize(rows.len(), 0);
-        for (cell, &row) in own_cells.iter_mut().zip(&*own_rows) {
+        places.resize(rows.len(), (0, 0));
+        for ((cell, rank), &row) in places.iter_mut().zip(&*own_rows) {
             *cell = cell_of_row[row as usize] - first_cell as u32;
-            ends[*cell as usize] += 1;
+            *rank = ends[*cell as usize];
+            ends[*cell as usize] = *rank + 1;
         }
         self.fullest_cell = ends.iter().copied().max().unwrap_or(0);
-        let mut start = first_body as u32;
+        let mut end = first_body as u32;
         for count in ends.iter_mut() {
-            start += std::mem::replace(count, start);
+            end += *count;
+            *count = end;
         }
-        for (&cell, &row) in own_cells.iter().zip(&*own_rows) {
-            let next = &mut ends[cell as usize];
-            let place = std::mem::replace(next, *next + 1);
-            rows[place as usize - first_body] = row;
-        }
-    }
-
-    fn copy(&mut self, discs: Discs<'_>) {
-        let len = discs.x.len();
-        let (x, y, radius, category) = (discs.x, &discs.y[..len], &discs.radius[..len], &discs.category[..len]);
-        let places = self.x.iter_mut().zip(&mut *self.y).zip(&mut *self.radius).zip(&mut *self.category);
-        for ((((to_x, to_y), to_radius), to_category), &row) in places.zip(&*self.row) {
-            let row = row as usize;
-            (*to_x, *to_y, *to_radius, *to_category) = (x[row], y[row], radius[row], category[row]);
+        for (&(cell, rank), &row) in places.iter().zip(&*own_rows) {
+            rows[(ends[cell as usize] - rank - 1) as usize - first_body] = row;
         }
     }
 
+    #[inline(never)]
+    fn copy(&mut self, discs: Discs<'_>, cell_of_row: &[u32]) {
+        let (all, own) = (discs.x.len(), self.row.len());
+        let (x, y, radius) = (discs.x, &discs.y[..all], &discs.radius[..all]);
+        let (category, cell) = (&discs.category[..all], &cell_of_row[..all]);
+        let (to_x, to_y, to_radius) = (&mut self.x[..own], &mut self.y[..own], &mut self.radius[..own]);
+        let (to_category, to_cell) = (&mut self.category[..own], &mut self.cells[..own]);
+        for (at, row) in self.row.iter().map(|&row| row as usize).enumerate() {
+            (to_x[at], to_y[at], to_radius[at], to_category[at], to_cell[at]) =
+                (x[row], y[row], radius[row], category[row], cell[row]);
+        }
+    }
+
+    #[inline(never)]
     fn summarise(&mut self, layout: &Layout) {
         let (categories, mut start) = (&*self.category, 0);
         for (stretch, ends) in self.stretches.iter_mut().zip(self.ends.as_chunks::<{ STRETCH_COLUMNS as usize }>().0) {

@@ -18,8 +18,10 @@ pub(crate) struct Grid {
     pub(super) layout: Layout,
     /// Where each cell's bodies start, then where the last cell's end.
     pub(super) starts: Vec<u32>,
-    /// In cell order, with a vector of padding so that a load may run past the last body.
+    /// In cell order, with padding so that a load may run past the last body.
     pub(super) bodies: DiscList,
+    /// The cell of each. The padding is past every cell.
+    pub(super) cells: Vec<u32>,
     /// The union of the categories in each patch, and in each stretch.
     pub(super) patches: Vec<u32>,
     pub(super) stretches: Vec<u32>,
@@ -138,10 +140,10 @@ impl Grid {
         run
     }
 
-    /// Visits each body in the cells at most once, eight at a time, and surely if it passes the filter.
+    /// Visits a block of cells as runs of cell numbers.
     #[inline(always)]
-    pub(super) fn sweep(&self, cells: CellBox, filter: Filter, mut visit: impl FnMut(Candidates)) {
-        let (Layout { columns, strips, .. }, starts, sorted) = (self.layout, &self.starts[..], self.sorted());
+    pub(super) fn runs(&self, cells: CellBox, mut visit: impl FnMut(Range<u32>)) {
+        let Layout { columns, strips, .. } = self.layout;
         let height = lesser(cells.strips[1].wrapping_sub(cells.strips[0]) as u32 + 1, strips);
         let mut remaining = lesser(cells.columns[1].wrapping_sub(cells.columns[0]) as u32 + 1, columns);
         let mut column = cells.columns[0] as u32 & (columns - 1);
@@ -149,15 +151,29 @@ impl Grid {
         while remaining > 0 {
             let width = lesser(remaining, columns - column);
             for step in 0..height {
-                let strip = (cells.strips[0] as u32).wrapping_add(step) & (strips - 1);
-                let mut run = strip * columns + column..strip * columns + column + width;
-                let mut bodies = starts[run.start as usize]..starts[run.end as usize];
+                let first = ((cells.strips[0] as u32).wrapping_add(step) & (strips - 1)) * columns + column;
+                visit(first..first + width);
+            }
+            (column, remaining) = (0, remaining - width);
+        }
+    }
+
+    /// Visits each body in the cells at most once, eight at a time, and surely if it passes the filter.
+    #[inline(always)]
+    pub(super) fn sweep(&self, cells: CellBox, filter: Filter, mut visit: impl FnMut(Candidates)) {
+        let (starts, sorted) = (&self.starts[..], self.sorted());
+        let bodies_in = |run: &Range<u32>| starts[run.start as usize]..starts[run.end as usize];
+        self.runs(
+            cells,
+            #[inline(always)]
+            |run| {
+                let mut bodies = bodies_in(&run);
                 if bodies.len() > WORTH_TRIMMING {
-                    run = self.trim(run, filter);
+                    let run = self.trim(run, filter);
                     if run.is_empty() {
-                        continue;
+                        return;
                     }
-                    bodies = starts[run.start as usize]..starts[run.end as usize];
+                    bodies = bodies_in(&run);
                 }
                 sorted.sweep(
                     bodies.start,
@@ -165,9 +181,8 @@ impl Grid {
                     #[inline(always)]
                     |near| visit(near),
                 );
-            }
-            (column, remaining) = (0, remaining - width);
-        }
+            },
+        );
     }
 
     /// Visits the bodies in the cells that pass the filter, if their edge may be within `radius` of

@@ -1,17 +1,20 @@
 //! Finds each pair of bodies that may overlap, once.
 //!
 //! A body looks only forward: along its own strip, into the strips above, and into finer grids.
-//! Along a strip, eight bodies are tested against their next neighbours in one vector.
+//! The usual case is a fixed amount of work with no branch to mispredict: eight bodies against
+//! their next few neighbours, and one vector in the strip above. What that cannot cover is swept.
 
 use super::grid::{Grid, SLACK};
+use super::layout::CellBox;
 use super::{Body, Filter, Index};
-use crate::lanes::{LANE_INDEX, LANES, Mask, gather, le, lesser, load_from, pack, rows_from, store_from};
-use bytemuck::cast;
+use crate::lanes::{self, LANES, Marks, Mask, le, lesser, load_from, pack, rows_from, same, store_from};
 use std::ops::Range;
 use wide::{f32x8, u32x8};
 
 /// Large enough that few pairs reach out of a batch, small enough to stay in the cache.
 const BATCH: usize = 4096;
+/// How many neighbours along its strip each body is tested against in any case.
+pub(super) const NEIGHBOURS: usize = 4;
 
 /// Some bodies of one grid.
 #[derive(Clone)]
@@ -31,47 +34,60 @@ impl Index {
     }
 }
 
-/// A growing list that a vector can always be written at the end of.
-#[derive(Default)]
-struct List(Vec<u32>);
-
-impl List {
-    #[inline(always)]
-    fn room(&mut self, len: usize) -> &mut [u32] {
-        if self.0.len() < len + LANES {
-            self.0.resize((len + LANES).next_power_of_two(), 0);
-        }
-        &mut self.0[..len + LANES]
-    }
-}
-
-/// One tested vector: where its two sides start, and the lanes that are near.
-#[derive(Clone, Copy, Default)]
-struct Tested {
-    first: u32,
-    second: u32,
-    near: u8,
-}
-
-/// Eight bodies, each with a run of cells to look through.
-#[derive(Clone, Copy)]
-struct Probes {
-    first_body: u32,
-    wanted: Mask,
-    first_cell: [u32; LANES],
-    end_cell: [u32; LANES],
-    reach_squared: [f32; LANES],
-}
-
 /// Rows that may overlap, side by side.
 pub(crate) type Pairs<'a> = [&'a [u32]; 2];
 
+/// What eight bodies found along their strip, and which of them must look further.
+#[derive(Clone, Copy, Default)]
+struct Findings {
+    near: [u8; NEIGHBOURS],
+    further_along: u8,
+    just_above: u8,
+    /// They are by the seam, or reach more than one strip up.
+    irregular: u8,
+}
+
+/// Places in the grid, side by side, with room to spare.
+#[derive(Default)]
+struct PairList {
+    sides: [Vec<u32>; 2],
+    len: u32,
+}
+
+impl PairList {
+    /// Lends out a way to add the pairs of up to `vectors` tests.
+    #[inline(always)]
+    fn adder(&mut self, vectors: usize) -> impl FnMut(u32x8, u32x8, u32) {
+        let room = self.len as usize + (vectors + 1) * LANES;
+        if self.sides[0].len() < room {
+            self.sides.iter_mut().for_each(|side| side.resize(room.next_power_of_two(), 0));
+        }
+        let ([firsts, seconds], len) = (self.sides.each_mut().map(|side| &mut side[..room]), &mut self.len);
+        move |first, second, added| {
+            store_from(firsts, *len, first);
+            store_from(seconds, *len, second);
+            *len += added;
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct PairFinder {
-    probes: Vec<Probes>,
-    tested: Vec<Tested>,
-    pairs: [List; 2],
-    pair_count: usize,
+    findings: Vec<Findings>,
+    marks: Marks,
+    /// Each is a body, and a run of others that it has yet to be tested against.
+    runs: Vec<[u32; 3]>,
+    near: Vec<u8>,
+    pairs: PairList,
+}
+
+/// What a search of one grid holds constant.
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    grid: &'a Grid,
+    closeness: f32,
+    /// How many columns to either side a body can reach.
+    span: u32,
 }
 
 impl PairFinder {
@@ -79,15 +95,18 @@ impl PairFinder {
     /// Returns those that lie within the batch, which no other batch's result touches, and adds the rest to `crossing`.
     pub fn find(&mut self, index: &Index, batch: &Batch, closeness: f32, crossing: &mut [Vec<u32>; 2]) -> Pairs<'_> {
         let Some(grid) = index.grids().nth(batch.level) else { return [&[]; 2] };
-        let mut cross = |rows: [u32; 2]| crossing.iter_mut().zip(rows).for_each(|(side, row)| side.push(row));
-        self.pair_count = 0;
-        self.test_along_strips(grid, batch.bodies.clone(), closeness);
-        self.pair_up::<true>();
-        self.test_probes(grid);
-        self.pair_up::<false>();
+        let (closeness, first) = (closeness * SLACK, batch.bodies.start as u32);
+        let search =
+            Search { grid, closeness, span: (2.0 * grid.largest_radius * closeness / grid.layout.cell.x) as u32 + 1 };
+        self.pairs.len = 0;
+        self.test_along_strips(search, batch.bodies.clone());
+        self.list_runs(search, first);
+        self.test_runs(search);
 
-        let ([firsts, seconds], rows, mut inside) =
-            (self.pairs.each_mut().map(|side| &mut side.0[..self.pair_count]), grid.sorted().row, 0);
+        let mut cross = |rows: [u32; 2]| crossing.iter_mut().zip(rows).for_each(|(side, row)| side.push(row));
+        let ([firsts, seconds], rows) =
+            (self.pairs.sides.each_mut().map(|side| &mut side[..self.pairs.len as usize]), grid.sorted().row);
+        let mut inside = 0;
         for pair in 0..firsts.len() {
             let (first, second) = (rows[firsts[pair] as usize], rows[seconds[pair] as usize]);
             if batch.bodies.contains(&(seconds[pair] as usize)) {
@@ -106,107 +125,92 @@ impl PairFinder {
         [&firsts[..inside], &seconds[..inside]]
     }
 
-    /// Also lists the probes for what lies in other strips or past the seam.
     #[inline(never)]
-    fn test_along_strips(&mut self, grid: &Grid, bodies: Range<usize>, closeness: f32) {
-        let (layout, starts, sorted) = (grid.layout, &grid.starts[..], grid.sorted());
-        let (one, columns) = (u32x8::splat(1), u32x8::splat(layout.columns));
-        let lesser = |a, b| Mask::below(a, b).pick(a, b);
-        let (mut tested, probes) = (std::mem::take(&mut self.tested), &mut self.probes);
-        tested.clear();
-        probes.clear();
-        for at in bodies.clone().step_by(LANES) {
-            let (places, live) = (rows_from(at), Mask::below(rows_from(at), u32x8::splat(bodies.end as u32)));
-            let [x, y, radius]: [f32x8; 3] =
-                [sorted.x, sorted.y, sorted.radius].map(|column| load_from(column, at as u32));
-            let reach = (radius + grid.largest_radius) * (closeness * SLACK);
-            let (column, strip) = layout.locate(x, y);
-            let (right, top) = layout.locate(x + reach, y + reach);
-            let left = layout.locate(x - reach, y).0;
-
-            let ahead = cast::<_, u32x8>(right - column) + one;
-            let before_seam = lesser(ahead, columns - (cast::<_, u32x8>(column) & (columns - one)));
-            let ends: u32x8 = live.keep(gather(starts, &(layout.wrap(column, strip) + before_seam).to_array()));
-            for shift in 1.. {
-                let open = Mask::below(places + shift, ends);
-                if !open.any() {
-                    break;
-                }
-                let next = at as u32 + shift;
-                let (dx, dy) = (load_from::<_, f32x8>(sorted.x, next) - x, load_from::<_, f32x8>(sorted.y, next) - y);
-                tested.push(Tested {
-                    first: at as u32,
-                    second: next,
-                    near: (open & le(dx * dx + dy * dy, reach * reach)).bits(),
-                });
+    fn test_along_strips(&mut self, Search { grid, closeness, span }: Search<'_>, bodies: Range<usize>) {
+        let (layout, sorted, last_column) = (grid.layout, grid.sorted(), u32x8::splat(grid.layout.columns - 1));
+        let (cells, largest, end) =
+            (&grid.cells[..sorted.x.len()], grid.largest_radius, u32x8::splat(bodies.end as u32));
+        self.findings.resize(bodies.len().div_ceil(LANES), Findings::default());
+        for (findings, at) in self.findings.iter_mut().zip(bodies.clone().step_by(LANES)) {
+            let window = at..at + LANES + NEIGHBOURS + 1;
+            let (xs, ys, cells) = (&sorted.x[window.clone()], &sorted.y[window.clone()], &cells[window]);
+            let (x, y, cell): (f32x8, f32x8, u32x8) = (load_from(xs, 0), load_from(ys, 0), load_from(cells, 0));
+            let reach = (load_from::<_, f32x8>(sorted.radius, at as u32) + largest) * closeness;
+            let (live, column) = (Mask::below(rows_from(at), end).bits(), cell & last_column);
+            let past_reach = (cell + span).min(cell | last_column) + 1;
+            let in_reach = |next| Mask::below(load_from(cells, next), past_reach);
+            for (next, near) in (1..).zip(&mut findings.near) {
+                let (dx, dy) = (load_from::<_, f32x8>(xs, next) - x, load_from::<_, f32x8>(ys, next) - y);
+                *near = (in_reach(next) & le(dx * dx + dy * dy, reach * reach)).bits() & live;
             }
-
-            let mut probe = |wanted, first_cell: u32x8, width: u32x8| {
-                let (end_cell, reach_squared) = ((first_cell + width).to_array(), (reach * reach).to_array());
-                probes.push(Probes {
-                    first_body: at as u32,
-                    wanted,
-                    first_cell: first_cell.to_array(),
-                    end_cell,
-                    reach_squared,
-                });
-            };
-            let (height, width) = (live.keep(cast::<_, u32x8>(top - strip)), cast::<_, u32x8>(right - left) + one);
-            let first_width = lesser(width, columns - (cast::<_, u32x8>(left) & (columns - one)));
-            let at_seam = live & Mask::below(first_width, width);
-            for step in 0.. {
-                let (open, above) = (Mask::below(u32x8::splat(step), height), strip + (step + 1) as i32);
-                if !open.any() {
-                    break;
-                }
-                probe(open, layout.wrap(left, above), first_width);
-                if at_seam.any() {
-                    probe(open & at_seam, layout.wrap(0.into(), above), width - first_width);
-                }
-            }
-            if at_seam.any() {
-                probe(live & Mask::below(before_seam, ahead), layout.wrap(0.into(), strip), ahead - before_seam);
+            let strips_up = bytemuck::cast(layout.locate(x, y + reach).1 - layout.locate(x, y).1);
+            let at_seam = Mask::below(column, u32x8::splat(span)) | Mask::below(last_column, column + span);
+            let irregular = (at_seam | Mask::below(u32x8::splat(1), strips_up)).bits() & live;
+            findings.further_along = in_reach(NEIGHBOURS as u32 + 1).bits() & live;
+            (findings.just_above, findings.irregular) =
+                (same(strips_up, u32x8::splat(1)).bits() & live & !irregular, irregular);
+        }
+        let mut add = self.pairs.adder(self.findings.len() * NEIGHBOURS);
+        for (findings, at) in self.findings.iter().zip((bodies.start as u32..).step_by(LANES)) {
+            for (next, &near) in (1..).zip(&findings.near) {
+                let (places, added) = pack(near, at);
+                add(places, places + next, added);
             }
         }
-        self.tested = tested;
     }
 
     #[inline(never)]
-    fn test_probes(&mut self, grid: &Grid) {
-        let (starts, sorted, mut tested) = (&grid.starts[..], grid.sorted(), std::mem::take(&mut self.tested));
-        tested.clear();
-        for probes in &self.probes {
-            let [x, y]: [[f32; LANES]; 2] =
-                [load_from(sorted.x, probes.first_body), load_from(sorted.y, probes.first_body)];
-            for lane in probes.wanted.lanes() {
-                let (mut at, end) = (starts[probes.first_cell[lane] as usize], starts[probes.end_cell[lane] as usize]);
-                loop {
-                    let (dx, dy) =
-                        (load_from::<_, f32x8>(sorted.x, at) - x[lane], load_from::<_, f32x8>(sorted.y, at) - y[lane]);
-                    let near = le(dx * dx + dy * dy, probes.reach_squared[lane].into())
-                        & Mask::below(LANE_INDEX, u32x8::splat(end - at));
-                    tested.push(Tested { first: probes.first_body + lane as u32, second: at, near: near.bits() });
-                    at += LANES as u32;
-                    if at >= end {
-                        break;
-                    }
-                }
+    fn list_runs(&mut self, Search { grid, closeness, span }: Search<'_>, first: u32) {
+        let (layout, starts, cells, runs) = (grid.layout, &grid.starts[..], &grid.cells[..], &mut self.runs);
+        let (last_cell, last_column) = (layout.cell_count() as u32 - 1, layout.columns - 1);
+        runs.clear();
+        runs.extend(self.marks.among(self.findings.iter().map(|findings| findings.just_above)).iter().map(|&at| {
+            let above = ((cells[(first + at) as usize] + layout.columns) & last_cell) as usize;
+            [first + at, starts[above - span as usize], starts[above + span as usize + 1]]
+        }));
+        runs.extend(self.marks.among(self.findings.iter().map(|findings| findings.further_along)).iter().map(|&at| {
+            let (body, cell) = (first + at, cells[(first + at) as usize]);
+            [body, body + NEIGHBOURS as u32 + 1, starts[lesser(cell + span, cell | last_column) as usize + 1]]
+        }));
+        for &at in self.marks.among(self.findings.iter().map(|findings| findings.irregular)) {
+            let Body { position, radius, .. } = grid.body((first + at) as usize);
+            let CellBox { columns: [left, right], strips: [_, top] } =
+                layout.around(position, (radius + grid.largest_radius) * closeness);
+            let CellBox { columns: [column, _], strips: [strip, _] } = layout.around(position, 0.0);
+            let past_seam = CellBox { columns: [(column | last_column as i32) + 1, right], strips: [strip; 2] };
+            let above = CellBox { columns: [left, right], strips: [strip + 1, top] };
+            for cells in
+                [past_seam, above].into_iter().filter(|cells| cells.columns.is_sorted() && cells.strips.is_sorted())
+            {
+                grid.runs(cells, |run| runs.push([first + at, starts[run.start as usize], starts[run.end as usize]]));
             }
         }
-        self.tested = tested;
     }
 
-    /// The first side of a vector is eight bodies if it was tested `ALONG` a strip, and otherwise one.
+    /// Tests the first vector of every run, then the second of those that have one, and so on.
     #[inline(never)]
-    fn pair_up<const ALONG: bool>(&mut self) {
-        let mut count = self.pair_count as u32;
-        let [firsts, seconds] = self.pairs.each_mut().map(|side| side.room(count as usize + self.tested.len() * LANES));
-        for tested in &self.tested {
-            let (lanes, added) = pack(tested.near, 0);
-            store_from(firsts, count, if ALONG { lanes + tested.first } else { u32x8::splat(tested.first) });
-            store_from(seconds, count, lanes + tested.second);
-            count += added;
+    fn test_runs(&mut self, Search { grid, closeness, .. }: Search<'_>) {
+        let (sorted, largest) = (grid.sorted(), grid.largest_radius);
+        while !self.runs.is_empty() {
+            self.near.resize(self.runs.len(), 0);
+            for (near, &[body, at, _]) in self.near.iter_mut().zip(&self.runs) {
+                let (x, y, reach) = (
+                    sorted.x[body as usize],
+                    sorted.y[body as usize],
+                    (sorted.radius[body as usize] + largest) * closeness,
+                );
+                let (dx, dy) = (load_from::<_, f32x8>(sorted.x, at) - x, load_from::<_, f32x8>(sorted.y, at) - y);
+                *near = le(dx * dx + dy * dy, (reach * reach).into()).bits();
+            }
+            let (mut add, runs, mut longer) = (self.pairs.adder(self.runs.len()), &mut self.runs[..], 0);
+            for (run, &near) in (0..runs.len()).zip(&self.near) {
+                let [body, at, end] = runs[run];
+                let (places, added) = pack(near & ((1u32 << lanes::lesser(end - at, LANES as u32)) - 1) as u8, at);
+                add(u32x8::splat(body), places, added);
+                runs[longer] = [body, at + LANES as u32, end];
+                longer += usize::from(end - at > LANES as u32);
+            }
+            self.runs.truncate(longer);
         }
-        self.pair_count = count as usize;
     }
 }

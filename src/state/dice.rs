@@ -64,7 +64,8 @@ impl Dice {
     #[inline(always)]
     pub fn chances(self) -> [f32; 2] {
         let bits = self.rng().u64(..);
-        [bits as u32, (bits >> 32) as u32].map(|half| (half >> 8) as f32 / (1 << 24) as f32)
+        let chance = |half: u32| (half >> 8) as f32 / (1 << 24) as f32;
+        [chance(bits as u32), chance((bits >> 32) as u32)]
     }
 
     #[inline]
@@ -79,6 +80,6 @@ impl Dice {
     }
 
     pub fn direction(self) -> Vec2 {
-        Vec2::from_angle(std::f32::consts::TAU * self.chances()[0])
+        crate::lanes::direction_at(std::f32::consts::TAU * self.chances()[0])
     }
 }

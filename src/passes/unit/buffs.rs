@@ -112,7 +112,7 @@ impl Actor<'_, '_> {
             return def.absorb * f32::from(stacks);
         }
         let away = (self.position() - delivery.origin).try_normalize();
-        crate::lanes::snap(away.unwrap_or_else(|| delivery.dice.against(self.id()).direction()).to_angle())
+        crate::lanes::angle_of(away.unwrap_or_else(|| delivery.dice.against(self.id()).direction()))
     }
 
     /// Returns how many instances it removed.
