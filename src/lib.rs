@@ -11,18 +11,19 @@ mod state;
 mod work;
 
 pub use battle::{
-    Battle, Breakdown, BuffApplication, BuffStatus, Columns, Config, Contribution, Damage, DamageHook, Error, Field,
-    PoolStatus, PoolSwitch, Preview, Projectile, Selection, Space, Spawn, Stats, Target, Threads, Unit,
+    AbilityStatus, Battle, Breakdown, BuffApplication, BuffStatus, CastStatus, Columns, Config, Contribution,
+    Countdown, Damage, DamageHook, Error, Field, PoolStatus, PoolSwitch, Preview, Projectile, Selection, Space, Spawn,
+    Stats, Threads, Unit, Zone,
 };
 pub use glam::{Vec2, vec2};
-pub use passes::PendingHit;
+pub use passes::{CastRefusal, CastStart, PendingHit};
 pub use rules::{
-    ArmorTypeId, AttackTypeId, BuffId, DamageTypeId, Definition, EffectId, EquipRefusal, Extra, FactionId, Immunity,
-    Info, ItemId, KindId, Operation, PoolId, Problem, Rules, RulesError, SlotId, Source, StatId, TagId, Trait,
-    UpgradeId, def,
+    AbilityId, ArmorTypeId, AttackTypeId, BuffId, CurveId, CustomEffectId, DamageSource, DamageTypeId, Definition,
+    EffectId, EquipRefusal, Extra, FactionId, Goods, Immunity, Info, ItemId, KindId, LootTableId, Operation, PoolId,
+    Problem, ResourceId, Rules, RulesError, SlotId, Source, StatId, TagId, Trait, UpgradeId, def,
 };
 pub use scenario::{Outcome, Run, Scenario, Standing, Workload};
 pub use space::{Area, AreaError, Disc, SpatialIndex};
 pub use state::events::{self, EventKinds, Events};
-pub use state::{DamageSource, Order, Origin, Relation, Tally, UnitId};
+pub use state::{Order, Origin, Relation, Tally, Target, UnitId};
 pub use work::{Pass, Profile};

@@ -53,3 +53,9 @@ pub const MAX_ITEMS: usize = 256;
 
 /// The highest level of a unit or an upgrade.
 pub const MAX_LEVEL: u32 = 1_000_000;
+
+/// The most charges of an ability, and likewise shots in a volley or a burst, bounces, and units in one summons.
+pub const MAX_COUNT: u32 = 1_000;
+
+/// The most procs that may follow from one another.
+pub const MAX_CHAIN_DEPTH: u16 = 60_000;

@@ -2,9 +2,10 @@
 
 use super::{Battle, Error, Unit};
 use crate::limits::MAX_SECONDS;
+use crate::rules::def::Control;
 use crate::rules::{BuffId, Definition, Time};
 use crate::state::events::Removal;
-use crate::state::{DamageSource, Delivery, UnitId, column};
+use crate::state::{Cause, DamageSource, UnitId, column};
 
 /// A buff to apply, and how. A [`BuffId`] converts to one with the defaults.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +28,7 @@ impl BuffApplication {
         Self { buff, seconds: None, applier: None }
     }
 
-    /// For this many seconds. Infinity makes it permanent.
+    /// For this many seconds. Infinity makes it permanent. A knockback keeps its own duration.
     pub fn lasting(self, seconds: f32) -> Self {
         Self { seconds: Some(seconds), ..self }
     }
@@ -72,19 +73,16 @@ impl Battle {
             ),
         };
         let (buff, rows, dealer) = (self.known(buff)?, self.rows(units)?, self.dealer(applier)?);
+        if applier.is_none()
+            && matches!(self.rules().0.buffs[buff.index()].control, Some(Control::Charm | Control::Taunt))
+        {
+            return Err(Error::NeedsCauser);
+        }
         let (origin, dice, mut applied) = (self.unit(dealer.id).map(|applier| applier.position()), self.dice(), 0);
         self.edit_rows(rows, units, |settler, row| {
             let mut unit = settler.actor(row);
             let origin = origin.unwrap_or(unit.position());
-            let delivery = Delivery {
-                target: row as u32,
-                dealer,
-                grant: 0,
-                scale: 1.0,
-                dice,
-                origin,
-                source: DamageSource::Ability,
-            };
+            let delivery = Cause::new(dealer, DamageSource::Ability, dice, origin).delivery(row as u32, 0);
             applied += usize::from(unit.apply_buff(buff, duration, false, &delivery));
         });
         Ok(applied)

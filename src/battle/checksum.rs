@@ -2,7 +2,7 @@
 
 use super::Battle;
 use crate::rules::{FactionId, Time};
-use crate::state::{Digest, Order, PoolState, State, column, flag};
+use crate::state::{Digest, Order, Payload, PoolState, State, column, flag};
 use glam::Vec2;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -27,14 +27,25 @@ impl Battle {
         let (facts, mut digest) = (&state.facts, Digest::default());
         let shots = state.shots.iter().flat_map(|page| page.iter()).map(|(shot, flight)| {
             let following = flight.chased != crate::state::NO_ROW;
+            let (Payload::Weapon(payload) | Payload::Volley(payload)) = shot.payload;
+            shot.cause(flight.aim, None).digest(&mut digest, &facts.sheets).word(shot.id).word(shot.target.to_bits());
             digest
-                .word(shot.id)
-                .word(shot.dealer.id.to_bits())
-                .word(facts.sheets.get(shot.dealer.sheet).offense.digest);
-            digest.pair(shot.weapon, following).word(shot.target.to_bits()).point(shot.origin);
-            digest.point(flight.position).point(flight.aim).real(flight.step).finish()
+                .pair(payload, matches!(shot.payload, Payload::Volley(_)))
+                .pair(shot.projectile, following)
+                .word(shot.launched);
+            digest.point(flight.position).real(flight.step).real(shot.expected).finish()
         });
         let shots = shots.fold(0, u64::wrapping_add);
+        let zones = state.zones.iter().map(|zone| {
+            zone.cause
+                .digest(&mut digest, &facts.sheets)
+                .word(zone.id)
+                .word(zone.zone)
+                .word(zone.next_pulse.0)
+                .word(zone.ends.0)
+                .finish()
+        });
+        let shots = zones.fold(shots, u64::wrapping_add);
 
         digest.word(facts.seed).pair(facts.now, state.commands).word(units).word(shots);
         for faction in facts.rules.all::<FactionId>() {
@@ -60,7 +71,8 @@ fn hash_units(state: &State, rows: Range<usize>) -> u64 {
     }
     read!(id: Id, x: X, y: Y, sheet: Sheet, home: Home, ordinal: Ordinal, calm_at: CalmAt, flags: Flags, duty: CurrentDuty);
     read!(step_x: StepX, step_y: StepY);
-    read!(goal_x: GoalX, goal_y: GoalY, queued: Queued, target: Target, reload: Reload, other_reloads: OtherReloads);
+    read!(goal_x: GoalX, goal_y: GoalY, queued: Queued, target: Target, reload: FirstReload);
+    read!(other_reloads: OtherReloads, extras: AnyExtras);
     read!(facing_x: FacingX, facing_y: FacingY, health: Health, pool_states: PoolStates, buffs: ActiveBuffs, died_at: DiedAt);
     let (facts, mut digest) = (&state.facts, Digest::default());
     // A timer that has run out is the same as any other that has.
@@ -75,7 +87,7 @@ fn hash_units(state: &State, rows: Range<usize>) -> u64 {
         digest
             .pair(ordinal[row], died_at[row])
             .word(calm_at[row].get().saturating_sub(now))
-            .word((reload[row] - next_tick).0);
+            .word(reload[row].normalised(next_tick));
         digest.each(1, &buffs[row], |digest, buff| {
             digest
                 .pair(u32::from(buff.id.0) << 16 | u32::from(buff.stacks), buff.charge.to_bits())
@@ -85,7 +97,8 @@ fn hash_units(state: &State, rows: Range<usize>) -> u64 {
                 .word(buff.next_pulse().0)
                 .word(facts.sheets.get(buff.dealer.sheet).offense.digest)
         });
-        digest.each(2, &other_reloads[row], |digest, &reload| digest.word((reload - next_tick).0));
+        extras[row].iter().for_each(|extras| _ = extras.digest(&mut digest, Time::at(now)));
+        digest.each(2, &other_reloads[row], |digest, &reload| digest.word(reload.normalised(next_tick)));
         digest.each(3, &queued[row], |digest, &order| hash_order(digest, order));
         digest.each(4, state.units.pool_values(row), |digest, &value| digest.real(value));
         digest.each(5, pool_states[row].iter().filter(|state| **state != PoolState::new(state.pool)), hash_pool_state);
@@ -96,7 +109,7 @@ fn hash_units(state: &State, rows: Range<usize>) -> u64 {
 
 fn hash_order(digest: &mut Digest, order: Order) -> &mut Digest {
     let (duty, goal) = order.split();
-    digest.word(duty as u8).point(goal.unwrap_or_default())
+    digest.word(duty as u8).point(goal.unwrap_or_default()).word(order.quarry().to_bits())
 }
 
 fn hash_pool_state<'a>(digest: &'a mut Digest, state: &PoolState) -> &'a mut Digest {
@@ -110,5 +123,5 @@ fn hash_pool_state<'a>(digest: &'a mut Digest, state: &PoolState) -> &'a mut Dig
     digest
         .pair(state.pool.0, state.latch as u8)
         .word(switches.into_iter().fold(0u8, |bits, on| bits << 1 | u8::from(on)));
-    digest.word(state.changed_at.map_or(0, |tick| tick + 1)).word(state.next_pulse.0)
+    digest.word(state.changed_at.map_or(0, |tick| tick + 1)).word(state.next_pulse.0).real(state.share_put_by)
 }

@@ -1,7 +1,7 @@
 //! Reading every unit and projectile at once.
 
 use super::Battle;
-use crate::rules::{FactionId, KindId};
+use crate::rules::{AbilityId, FactionId, KindId, Time};
 use crate::state::{Read, UnitId, column};
 use glam::Vec2;
 
@@ -85,6 +85,26 @@ pub struct Projectile {
     pub position: Vec2,
     /// Where it is heading.
     pub aim: Vec2,
+    /// How far above the ground to draw it: a parabola that peaks halfway at its `arc_height`.
+    pub height: f32,
+    /// The ability that launched it, if one did.
+    pub ability: Option<AbilityId>,
+}
+
+/// A lasting area on the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Zone {
+    /// The same throughout, and in its events.
+    pub id: u64,
+    /// Who laid it. The id may have gone stale.
+    pub owner: Option<UnitId>,
+    /// The ability that laid it, if one did.
+    pub ability: Option<AbilityId>,
+    /// Its aim point.
+    pub position: Vec2,
+    /// The seconds left.
+    pub remaining: f32,
 }
 
 impl Battle {
@@ -93,6 +113,9 @@ impl Battle {
         self.state.shots.iter().flat_map(|page| page.iter()).map(|(shot, flight)| {
             let sheet = self.state.facts.sheets.get(shot.dealer.sheet);
             let (owner, kind, faction) = (shot.dealer.id, sheet.kind, sheet.faction);
+            let (flown, left) = (flight.position.distance(shot.origin), flight.position.distance(flight.aim));
+            let way = if flown > 0.0 { flown / (flown + left) } else { 0.0 };
+            let arc_height = self.rules().0.projectiles[shot.projectile as usize].arc_height;
             Projectile {
                 id: shot.id,
                 owner,
@@ -101,7 +124,20 @@ impl Battle {
                 origin: shot.origin,
                 position: flight.position,
                 aim: flight.aim,
+                height: 4.0 * arc_height * way * (1.0 - way),
+                ability: shot.trail.ability(),
             }
+        })
+    }
+
+    /// The lasting areas on the ground. Their order is arbitrary, and may differ between machines.
+    pub fn zones(&self) -> impl ExactSizeIterator<Item = Zone> {
+        self.state.zones.iter().map(|zone| Zone {
+            id: zone.id,
+            owner: zone.cause.dealer.id.some(),
+            ability: zone.cause.trail.ability(),
+            position: zone.cause.aim,
+            remaining: (zone.ends - Time::at(self.tick())).seconds(self.rules().tick_rate()),
         })
     }
 }

@@ -1,9 +1,9 @@
 //! What all commands share: checking ids, and leaving the battle settled.
 
 use super::{Battle, Error};
-use crate::passes::{Outbox, Scene, Settler};
+use crate::passes::{Chunk, Scene, Settler};
 use crate::rules::Definition;
-use crate::state::{Dealer, Dice, Purpose, UnitId, column};
+use crate::state::{Dealer, Dice, Purpose, Rows, UnitId, column};
 use smallvec::SmallVec;
 
 pub(super) type RowList = SmallVec<[usize; 4]>;
@@ -66,22 +66,30 @@ impl Battle {
         drop(columns);
         self.engine.finish_settling(&mut self.state);
         self.engine.follow_changed(&mut self.state, parents);
+        self.conclude();
     }
 
-    /// Sends mail as a pass would, and delivers it at once.
-    pub(super) fn post(&mut self, needs_index: bool, post: impl FnOnce(Scene<'_>, &mut Outbox)) {
-        self.engine.plan(&mut self.state, 1);
-        if needs_index {
-            self.engine.index(&mut self.state);
+    /// Sees to what a command has left for later, such as all that follows from a death.
+    pub(super) fn conclude(&mut self) {
+        self.engine.conclude(&mut self.state, self.hooks.if_any());
+    }
+
+    /// Acts as a pass would, and delivers the mail at once. `act` returns the rows that it changed directly.
+    pub(super) fn post(&mut self, needs_index: bool, act: impl FnOnce(&mut Chunk<'_, '_>) -> RowList) {
+        let Self { state, engine, hooks, .. } = self;
+        engine.plan(state, 1);
+        if needs_index || state.facts.rules.0.has_repercussions() {
+            engine.index(state);
         }
-        let mut columns = self.state.units.borrow();
-        post(
-            Scene::new(&self.state.facts, &columns.rows().bodies, &self.engine.index),
-            &mut self.engine.workers[0].out,
-        );
+        let mut columns = state.units.borrow();
+        let Rows { bodies, mut selves } = columns.rows();
+        let scene = Scene::new(&state.facts, &bodies, &engine.index, &engine.intel);
+        let changed = act(&mut Chunk { scene, me: &mut selves, out: &mut engine.workers[0].out });
         drop(columns);
-        self.resolve_mail();
-        self.engine.settle_command(&mut self.state);
-        self.engine.follow_parents(&mut self.state);
+        engine.collect_events(&state.facts);
+        engine.resolve(state, hooks.if_any());
+        engine.settle_command(state);
+        engine.follow_parents(state);
+        self.edit_rows(changed, &[], |_, _| ());
     }
 }

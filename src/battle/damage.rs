@@ -1,12 +1,12 @@
 //! The host's own hits, heals and effects.
 
+use super::command::RowList;
 use super::{Battle, Error};
-use crate::passes::Cause;
+use crate::passes::Chunk;
 use crate::rules::def::Channel;
-use crate::rules::tables::{self, Form, Grant, Level};
+use crate::rules::tables::{self, Effect, Form, Grant, Level};
 use crate::rules::{AttackTypeId, DamageTypeId, Definition, EffectId};
-use crate::space::AreaError;
-use crate::state::{DamageSource, Delivery, Hit, UnitId};
+use crate::state::{Cause, DamageSource, Hit, Target, UnitId};
 use glam::Vec2;
 
 /// A hit that the host deals, such as a trap's. It goes through the whole pipeline.
@@ -56,16 +56,6 @@ impl Damage {
     }
 }
 
-/// What an effect is aimed at.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Target {
-    /// A unit.
-    Unit(UnitId),
-    /// A point. Only areas, and effects on the causer itself, do anything there.
-    Point(Vec2),
-}
-
 impl Battle {
     /// Deals a hit to each unit, with all that follows from it.
     pub fn damage(&mut self, victims: &[UnitId], damage: Damage) -> Result<(), Error> {
@@ -77,7 +67,7 @@ impl Battle {
             DamageSource::Environment
         });
         let causes = self.causes(victims.iter().copied().map(Target::Unit), damage.attacker, source)?;
-        self.post(false, |scene, out| {
+        self.post(false, |Chunk { scene, out, .. }| {
             for (cause, victim) in causes.iter().filter_map(|cause| Some((cause, cause.target?))) {
                 out.mail.hits.post(Hit {
                     victim,
@@ -87,6 +77,7 @@ impl Battle {
                     ..scene.hit(tables::Damage::PLAIN, cause, cause.dice)
                 });
             }
+            RowList::new()
         });
         Ok(())
     }
@@ -95,12 +86,11 @@ impl Battle {
     pub fn heal(&mut self, units: &[UnitId], amount: f32, healer: Option<UnitId>) -> Result<(), Error> {
         let scale = Error::check_amount("heal", amount)? as f32;
         let causes = self.causes(units.iter().copied().map(Target::Unit), healer, DamageSource::Ability)?;
-        self.post(false, |_, out| {
-            for (&Cause { dealer, dice, origin, source, .. }, target) in
-                causes.iter().filter_map(|cause| Some((cause, cause.target?)))
-            {
-                out.deliver(Delivery { target, dealer, grant: Grant::HEAL, scale, dice, origin, source });
-            }
+        self.post(false, |chunk| {
+            let letters =
+                causes.iter().filter_map(|cause| Some(Cause { scale, ..*cause }.delivery(cause.target?, Grant::HEAL)));
+            letters.for_each(|letter| chunk.out.deliver(letter));
+            RowList::new()
         });
         Ok(())
     }
@@ -120,9 +110,15 @@ impl Battle {
     /// So pass many targets in one call.
     pub fn run_effect(&mut self, effect: EffectId, targets: &[Target], by: Option<UnitId>) -> Result<(), Error> {
         let effects = self.rules().0.named_effects[self.known(effect)?.index()];
+        if by.is_none()
+            && self.rules().0.any_effect(effects, &|effect| matches!(effect, Effect::Summon(_) | Effect::Move(_)))
+        {
+            return Err(Error::NeedsCauser);
+        }
         let causes = self.causes(targets.iter().copied(), by, DamageSource::Ability)?;
-        self.post(self.rules().0.reaches_areas(effects), |scene, out| {
-            causes.iter().for_each(|cause| scene.run(effects, cause, out))
+        self.post(self.rules().0.reaches_areas(effects), |chunk| {
+            causes.iter().for_each(|cause| chunk.scene.run(effects, cause, chunk.out));
+            RowList::new()
         });
         Ok(())
     }
@@ -138,21 +134,18 @@ impl Battle {
         let origin = self.unit(dealer.id).map(|unit| unit.position());
         let (x, y) =
             (self.state.units.read::<crate::state::column::X>(), self.state.units.read::<crate::state::column::Y>());
-        let aims = targets.map(|target| match target {
-            Target::Unit(unit) => self.row(unit).map(|row| (Vec2::new(x[row], y[row]), Some(row as u32))),
-            Target::Point(point) => Ok((AreaError::check_position(point)?, None)),
+        let of_unit = |unit| self.row(unit).map(|row| (Vec2::new(x[row], y[row]), Some(row as u32)));
+        let aims = targets.map(|target| match target.checked()? {
+            Target::Caster => of_unit(by.ok_or(Error::NeedsCauser)?),
+            Target::Unit(unit) => of_unit(unit),
+            Target::Point(point) => Ok((point, None)),
+            Target::Direction(way) => Ok((crate::space::within_world(origin.ok_or(Error::NeedsCauser)? + way), None)),
         });
         let aims: Vec<_> = aims.collect::<Result<_, _>>()?;
         drop((x, y));
         let dice = self.dice();
-        let cause = |(place, (aim, target))| Cause {
-            dealer,
-            source,
-            dice: dice.branch(place),
-            scale: 1.0,
-            origin: origin.unwrap_or(aim),
-            aim,
-            target,
+        let cause = |(place, (aim, target))| {
+            Cause::new(dealer, source, dice.branch(place), origin.unwrap_or(aim)).at(aim, target)
         };
         Ok((0..).zip(aims).map(cause).collect())
     }

@@ -70,6 +70,18 @@ pub enum Error {
     /// The parent is the unit itself or one of its descendants.
     #[error("unit {0} would become its own ancestor")]
     ParentCycle(UnitId),
+    /// The unit cannot cast the ability.
+    #[error("unit {0} cannot cast: {1}")]
+    CannotCast(UnitId, crate::passes::CastRefusal),
+    /// The unit of an attack order is dead, or is neither an enemy nor attackable on command.
+    #[error("unit {0} cannot be attacked: it is dead, or neither an enemy nor attackable on command")]
+    NotAttackable(UnitId),
+    /// A summons, a blink, a charm, a taunt, or a target relative to the causer was asked for with no unit to cause it.
+    #[error("this effect, buff or target needs a unit to cause it")]
+    NeedsCauser,
+    /// A corpse cannot become a kind without health.
+    #[error("unit {0} is dead, and that kind has no health")]
+    CorpseNeedsHealth(UnitId),
     /// A faction is always allied with itself.
     #[error("a faction's relation to itself cannot change")]
     OwnFaction,

@@ -3,7 +3,10 @@
 use super::{Battle, Error};
 use crate::limits::{MAX_LEVEL, MAX_VALUE};
 use crate::rules::def::RemoveOn;
-use crate::rules::{FactionId, Immunity, ItemId, KindId, Operation, Override, Source, TagId, Trait, UpgradeId};
+use crate::rules::{
+    AbilityId, BuffId, FactionId, Immunity, ItemId, KindId, Operation, Override, PoolId, Source, TagId, Trait,
+    UpgradeId,
+};
 use crate::state::{Loadout, Sheet, SheetKey, State, UnitId, column};
 use hashbrown::HashMap;
 use std::sync::Arc;
@@ -56,11 +59,8 @@ impl Battle {
     /// Equips each unit with an item. Its slots must be free.
     pub fn equip(&mut self, units: &[UnitId], item: ItemId) -> Result<(), Error> {
         let (item, rules) = (self.known(item)?, self.rules().clone());
-        self.try_change_loadouts(units, |unit, loadout| {
-            rules
-                .0
-                .can_equip(item, &loadout.items, loadout.level)
-                .map_err(|refusal| Error::CannotEquip(unit, refusal))?;
+        self.try_change_loadouts(units, |unit, level, loadout| {
+            rules.0.can_equip(item, &loadout.items, level).map_err(|refusal| Error::CannotEquip(unit, refusal))?;
             loadout.items.push(item);
             Ok(())
         })
@@ -69,7 +69,7 @@ impl Battle {
     /// Takes one of an item off each unit.
     pub fn unequip(&mut self, units: &[UnitId], item: ItemId) -> Result<(), Error> {
         let item = self.known(item)?;
-        self.try_change_loadouts(units, |unit, loadout| {
+        self.try_change_loadouts(units, |unit, _, loadout| {
             loadout.unequip(item).then_some(()).ok_or(Error::NotEquipped(unit))
         })
     }
@@ -87,16 +87,31 @@ impl Battle {
     /// Makes units immune, or not. This outranks their kind, but not an item or a buff. Buffs that they have stay.
     pub fn set_immunity(&mut self, units: &[UnitId], immunity: Immunity, immune: bool) -> Result<(), Error> {
         self.state.check_immunity(immunity)?;
-        self.change_loadouts(units, |loadout| {
-            loadout.immunities.retain(|held| held.0 != immunity);
-            loadout.immunities.push((immunity, immune));
-        })
+        self.change_loadouts(units, |loadout| switch(&mut loadout.immunities, immunity, immune))
     }
 
-    /// Sets the units' level, from 1. They keep items that need a higher one.
+    /// Grants units an ability, or revokes it. This outranks their kind, but not an item or a buff that grants it.
+    pub fn set_ability(&mut self, units: &[UnitId], ability: AbilityId, granted: bool) -> Result<(), Error> {
+        let ability = self.known(ability)?;
+        self.change_loadouts(units, |loadout| switch(&mut loadout.abilities, ability, granted))
+    }
+
+    /// Switches on or off the units' auras that grant a buff. Switching one on switches off the others in its group.
+    pub fn switch_aura(&mut self, units: &[UnitId], buff: BuffId, on: bool) -> Result<(), Error> {
+        let buff = self.known(buff)?;
+        self.change_loadouts(units, |loadout| switch(&mut loadout.aura_switches, buff, on))
+    }
+
+    /// Sets the units' level, from 1, with no experience toward the next. They keep items that need a higher one.
     pub fn set_level(&mut self, units: &[UnitId], level: u32) -> Result<(), Error> {
         let level = check_level(level)?;
-        self.change_loadouts(units, |loadout| loadout.level = level)
+        self.change_loadouts(units, |loadout| loadout.level = level)?;
+        self.edit(units, |settler, row| {
+            if let Some(extras) = &mut settler.rows.selves.extras[row] {
+                (extras.level, extras.experience) = (None, 0.0);
+                settler.actor(row).go_stale();
+            }
+        })
     }
 
     /// Hands units to another faction, whose upgrades they then have.
@@ -109,6 +124,12 @@ impl Battle {
     /// A pool that both kinds have keeps its ratio.
     pub fn morph(&mut self, units: &[UnitId], kind: KindId) -> Result<(), Error> {
         let kind = self.known(kind)?;
+        let corpse = units.iter().find(|&&unit| self.unit(unit).is_some_and(|unit| !unit.is_alive()));
+        if let Some(&corpse) =
+            corpse.filter(|_| self.rules().0.kinds[usize::from(kind.0)].pool(PoolId::HEALTH).is_none())
+        {
+            return Err(Error::CorpseNeedsHealth(corpse));
+        }
         self.change_loadouts(units, |loadout| loadout.kind = kind)
     }
 
@@ -121,6 +142,7 @@ impl Battle {
             pool.run_if(engine.is_worth_sharing(state.units.len()), |workers| {
                 engine.renew_sheets(state, faction, workers)
             });
+            self.conclude();
         }
         Ok(())
     }
@@ -149,11 +171,12 @@ impl Battle {
             parent.into_iter().for_each(|parent| self.state.links.link(unit, parent));
         }
         self.engine.follow_changed(&mut self.state, units);
+        self.conclude();
         Ok(())
     }
 
     fn change_loadouts(&mut self, units: &[UnitId], change: impl Fn(&mut Loadout)) -> Result<(), Error> {
-        self.try_change_loadouts(units, |_, loadout| {
+        self.try_change_loadouts(units, |_, _, loadout| {
             change(loadout);
             Ok(())
         })
@@ -163,7 +186,7 @@ impl Battle {
     fn try_change_loadouts(
         &mut self,
         units: &[UnitId],
-        change: impl Fn(UnitId, &mut Loadout) -> Result<(), Error>,
+        change: impl Fn(UnitId, u32, &mut Loadout) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let rows = self.rows(units)?;
         let old_sheets: Vec<_> = {
@@ -175,7 +198,7 @@ impl Battle {
             if let hashbrown::hash_map::Entry::Vacant(entry) = new_sheets.entry(old) {
                 let SheetKey { loadout, mut condition } = facts.sheets.get(old).key.clone();
                 let mut changed = Loadout::clone(&loadout);
-                change(unit, &mut changed)?;
+                change(unit, facts.sheets.get(old).key.level(), &mut changed)?;
                 if changed.kind != loadout.kind {
                     condition.inherited.clear();
                 }
@@ -199,4 +222,10 @@ impl Battle {
         });
         Ok(())
     }
+}
+
+/// Records the host's latest word on something, last in the list.
+fn switch<T: PartialEq>(list: &mut Vec<(T, bool)>, what: T, on: bool) {
+    list.retain(|held| held.0 != what);
+    list.push((what, on));
 }

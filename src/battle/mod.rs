@@ -1,5 +1,6 @@
 //! What a host calls: commands, views and queries.
 
+mod abilities;
 mod buffs;
 mod checksum;
 mod columns;
@@ -11,15 +12,17 @@ mod hooks;
 mod loadout;
 mod orders;
 mod pools;
+mod presence;
 mod queries;
 mod spawn;
 mod stats;
 mod unit;
 
+pub use abilities::{AbilityStatus, CastStatus, Countdown};
 pub use buffs::{BuffApplication, BuffStatus};
-pub use columns::{Columns, Projectile};
+pub use columns::{Columns, Projectile, Zone};
 pub use config::{Config, Threads};
-pub use damage::{Damage, Target};
+pub use damage::Damage;
 pub use error::Error;
 pub use hooks::{DamageHook, Field};
 pub use pools::{PoolStatus, PoolSwitch};
@@ -29,7 +32,7 @@ pub use stats::{Breakdown, Contribution, Preview, Stats};
 pub use unit::Unit;
 
 use crate::limits::MAX_TICKS;
-use crate::passes::{Engine, Hooks};
+use crate::passes::Engine;
 use crate::rules::{FactionId, Rules};
 use crate::state::events::{EventKinds, Events};
 use crate::state::{Relation, State, Tally};
@@ -127,11 +130,6 @@ impl Battle {
         self.state.facts.relations.set(a, b, relation);
         self.state.doubt_targets = true;
         Ok(())
-    }
-
-    fn resolve_mail(&mut self) {
-        let hooks: Option<&mut dyn Hooks> = self.hooks.if_any();
-        self.engine.resolve(&mut self.state, hooks);
     }
 }
 

@@ -1,27 +1,21 @@
 //! Giving orders.
 
 use super::{Battle, Error};
-use crate::limits::MAX_COORDINATE;
 use crate::passes::Actor;
-use crate::space::AreaError;
-use crate::state::{Order, UnitId, column};
+use crate::rules::{Definition, FactionId};
+use crate::space::{AreaError, within_world};
+use crate::state::{Order, Relation, UnitId, column};
 use glam::{DVec2, Vec2};
 
 impl Order {
     pub(super) fn checked(self) -> Result<Self, AreaError> {
-        let (duty, goal) = self.split();
-        Ok(Self::join(duty, AreaError::check_position(goal.unwrap_or_default())?))
-    }
-
-    fn shifted(self, offset: Vec2) -> Self {
-        let (duty, goal) = self.split();
-        let edge = Vec2::splat(MAX_COORDINATE);
-        Self::join(duty, (goal.unwrap_or_default() + offset).clamp(-edge, edge).map(crate::lanes::snap))
+        let goal = self.split().1.map(AreaError::check_position).transpose()?;
+        Ok(self.moved(|point| goal.unwrap_or(point)))
     }
 }
 
 impl Battle {
-    /// Replaces the units' orders. A group keeps its shape: its centre goes to the point.
+    /// Replaces the units' orders, and interrupts their casts. A group keeps its shape: its centre goes to the point.
     pub fn order(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
         self.order_group(units, order, replace)
     }
@@ -35,13 +29,29 @@ impl Battle {
 
     /// Gives each unit an order of its own, to exactly its point.
     pub fn order_each(&mut self, orders: &[(UnitId, Order)]) -> Result<(), Error> {
-        let checked = orders.iter().map(|&(unit, order)| Ok((self.row(unit)?, order.checked()?)));
+        let checked = orders.iter().map(|&(unit, order)| {
+            self.check_quarry(order, self.unit(unit).into_iter().map(|unit| unit.faction()))?;
+            Ok((self.row(unit)?, order.checked()?))
+        });
         let (rows, orders): (Vec<_>, Vec<_>) = checked.collect::<Result<_, Error>>()?;
         let mut orders = orders.into_iter();
         self.edit_rows(rows, &[], |settler, row| {
             orders.next().into_iter().for_each(|order| replace(&mut settler.actor(row), order))
         });
         Ok(())
+    }
+
+    /// Checks that units of these factions may carry out an order, if it is to attack someone.
+    pub(super) fn check_quarry(
+        &self,
+        order: Order,
+        mut factions: impl Iterator<Item = FactionId>,
+    ) -> Result<(), Error> {
+        let Order::Attack(id) = order else { return Ok(()) };
+        let quarry = self.unit(id).ok_or(Error::StaleUnit(id))?;
+        let (side, attackable) = (quarry.faction(), self.rules().0.kinds[quarry.kind().index()].attackable);
+        let allowed = attackable || factions.all(|faction| self.relation(faction, side) == Some(Relation::Hostile));
+        (allowed && quarry.is_alive()).then_some(()).ok_or(Error::NotAttackable(id))
     }
 
     fn order_group(
@@ -51,13 +61,16 @@ impl Battle {
         give: impl Fn(&mut Actor<'_, '_>, Order),
     ) -> Result<(), Error> {
         let (order, rows) = (order.checked()?, self.rows(units)?);
+        self.check_quarry(order, units.iter().filter_map(|&unit| Some(self.unit(unit)?.faction())))?;
+        let keeps_shape = !matches!(order, Order::AttackGround(_));
         let center = {
             let (x, y) = (self.state.units.read::<column::X>(), self.state.units.read::<column::Y>());
             (rows.iter().map(|&row| Vec2::new(x[row], y[row]).as_dvec2()).sum::<DVec2>() / rows.len() as f64).as_vec2()
         };
         self.edit_rows(rows, &[], |settler, row| {
             let mut unit = settler.actor(row);
-            let order = order.shifted(unit.position() - center);
+            let order =
+                order.moved(|goal| if keeps_shape { within_world(goal + (unit.position() - center)) } else { goal });
             give(&mut unit, order);
         });
         Ok(())
@@ -66,5 +79,6 @@ impl Battle {
 
 fn replace(unit: &mut Actor<'_, '_>, order: Order) {
     unit.me.queued[unit.at].clear();
+    unit.abandon_casts();
     unit.begin(order);
 }

@@ -1,6 +1,7 @@
 //! Finding units by place.
 
 use super::{Battle, Error};
+use crate::passes::is_in_sight;
 use crate::rules::def::Layer;
 use crate::rules::tables::UnitFilter;
 use crate::rules::{FactionId, TagId};
@@ -16,11 +17,13 @@ pub struct Selection {
     faction: Option<FactionId>,
     filter: UnitFilter,
     except: UnitId,
+    seen_by: Option<FactionId>,
 }
 
 impl Selection {
     /// Everyone.
-    pub const ALL: Self = Self { related: None, faction: None, filter: UnitFilter::ANY, except: UnitId::NONE };
+    pub const ALL: Self =
+        Self { related: None, faction: None, filter: UnitFilter::ANY, except: UnitId::NONE, seen_by: None };
 
     /// The enemies of a faction.
     pub fn hostile_to(faction: FactionId) -> Self {
@@ -50,6 +53,11 @@ impl Selection {
     /// Not with this tag.
     pub fn without_tag(self, tag: TagId) -> Self {
         Self { filter: UnitFilter { without_tags: self.filter.without_tags | 1 << tag.0, ..self.filter }, ..self }
+    }
+
+    /// Only within the `vision_radius` of a unit of this faction or of an ally, whether or not the rules have fog.
+    pub fn seen_by(self, faction: FactionId) -> Self {
+        Self { seen_by: Some(faction), ..self }
     }
 
     /// Not this one unit.
@@ -106,6 +114,7 @@ impl Space<'_> {
             (None, Some(faction)) => 1 << self.state.known(faction)?.0,
             (None, None) => u64::MAX,
         };
+        let seen_by = selection.seen_by.map(|faction| self.state.known(faction)).transpose()?;
         let excepted = facts.ids.row(except);
         let accept = move |body: &Body| {
             let by_tags = || {
@@ -115,6 +124,7 @@ impl Space<'_> {
             category::among(body.category, factions)
                 && excepted != Some(body.row as usize)
                 && (!filter.reads_tags() || by_tags())
+                && seen_by.is_none_or(|faction| is_in_sight(facts, self.index, faction, body, |row| self.sheets[row]))
         };
         Ok((Filter(category::sides(factions), category::layers(filter.layers)), accept))
     }

@@ -5,7 +5,7 @@ use crate::limits::MAX_UNITS;
 use crate::passes::{self, Recruit};
 use crate::rules::{FactionId, KindId};
 use crate::space::AreaError;
-use crate::state::{Order, UnitId};
+use crate::state::{Bodies, Order, UnitId};
 use glam::Vec2;
 
 /// A unit to add. By default it stands idle at the origin, facing along x.
@@ -74,7 +74,7 @@ impl Battle {
         for Spawn(recruit) in spawns {
             self.known(recruit.kind).and(self.known(recruit.faction))?;
             recruit.level.map(super::loadout::check_level).transpose()?;
-            tidy(*recruit)?;
+            self.check_quarry(tidy(*recruit)?.order, std::iter::once(recruit.faction))?;
         }
         let recruits = spawns.iter().map(|&Spawn(recruit)| tidy(recruit).unwrap_or(recruit));
         passes::spawn(&mut self.engine, &mut self.state, recruits, spawned);
@@ -90,17 +90,28 @@ impl Battle {
     pub fn despawn_all(&mut self, units: &[UnitId]) -> Result<(), Error> {
         units.iter().try_for_each(|&unit| self.row(unit).map(drop))?;
         passes::despawn(&mut self.engine, &mut self.state, units);
+        self.conclude();
         Ok(())
     }
 
     /// Puts each unit at a position.
     pub fn teleport(&mut self, moves: &[(UnitId, Vec2)]) -> Result<(), Error> {
-        let checked = moves.iter().map(|&(unit, to)| Ok((self.row(unit)?, AreaError::check_position(to)?)));
+        self.place(moves, |bodies, row, to| (bodies.x[row], bodies.y[row]) = to.into())?;
+        self.engine.indexed = false;
+        Ok(())
+    }
+
+    /// Sets where each unit respawns, roams and is leashed to, which at first is where it was spawned.
+    pub fn set_home(&mut self, homes: &[(UnitId, Vec2)]) -> Result<(), Error> {
+        self.place(homes, |bodies, row, home| bodies.home[row] = home)
+    }
+
+    fn place(&mut self, places: &[(UnitId, Vec2)], put: impl Fn(&mut Bodies<'_>, usize, Vec2)) -> Result<(), Error> {
+        let checked = places.iter().map(|&(unit, at)| Ok((self.row(unit)?, AreaError::check_position(at)?)));
         let checked: Vec<_> = checked.collect::<Result<_, Error>>()?;
         let mut columns = self.state.units.borrow();
-        let bodies = columns.rows().bodies;
-        checked.into_iter().for_each(|(row, to)| (bodies.x[row], bodies.y[row]) = to.into());
-        self.engine.indexed = false;
+        let mut bodies = columns.rows().bodies;
+        checked.into_iter().for_each(|(row, at)| put(&mut bodies, row, at));
         Ok(())
     }
 }

@@ -66,11 +66,6 @@ impl<'a> Stats<'a> {
         self.state.known(stat).map_or(extra, |stat| self.sheet().applied(stat).to(extra))
     }
 
-    /// The share that `cooldown_reduction` takes off, within its cap.
-    pub fn cooldown_reduction(&self) -> f32 {
-        self.get(StatId::COOLDOWN_REDUCTION).clamp(0.0, self.state.facts.rules.0.tuning.cooldown_reduction_cap)
-    }
-
     /// The base of a stat and every modifier to it.
     pub fn breakdown(&self, stat: StatId) -> Breakdown {
         let (facts, sheet, mut contributions) = (&self.state.facts, self.sheet(), Vec::new());
@@ -137,6 +132,21 @@ impl<'a> Stats<'a> {
     /// Whether it takes no damage and cannot be targeted.
     pub fn is_invulnerable(&self) -> bool {
         self.sheet().invulnerable
+    }
+
+    /// Whether enemies need detection to pick it.
+    pub fn has_stealth(&self) -> bool {
+        self.sheet().category & crate::state::category::STEALTH != 0
+    }
+
+    /// Whether it can pick units that have stealth.
+    pub fn has_detection(&self) -> bool {
+        self.sheet().detects
+    }
+
+    /// The buffs of its auras that are on.
+    pub fn auras(&self) -> impl ExactSizeIterator<Item = BuffId> {
+        self.sheet().auras.iter().map(|&aura| self.state.facts.rules.0.auras[aura as usize].buff)
     }
 
     /// The seconds between swings of each of its weapons, with attack speed counted in.
@@ -207,7 +217,7 @@ impl<'a> Preview<'a> {
 
     /// At another level.
     pub fn level(self, level: u32) -> Self {
-        self.change(super::loadout::check_level(level), |key, level| Arc::make_mut(&mut key.loadout).level = level)
+        self.change(super::loadout::check_level(level), |key, level| key.condition.level = Some(level))
     }
 
     /// As another kind.

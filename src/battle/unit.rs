@@ -2,7 +2,7 @@
 
 use super::{Battle, Stats};
 use crate::rules::{FactionId, ItemId, KindId, StatId};
-use crate::state::{Column, Order, Sheet, State, UnitId, column};
+use crate::state::{Column, Extras, Order, Sheet, State, UnitId, column};
 use glam::Vec2;
 
 /// A view of one unit. To read many, [`Battle::columns`] is far quicker.
@@ -35,6 +35,10 @@ impl<'a> Unit<'a> {
 
     pub(super) fn sheet(&self) -> &'a Sheet {
         self.state.facts.sheets.get(self.get::<column::Sheet>())
+    }
+
+    pub(super) fn with_extras<T>(&self, read: impl FnOnce(&Extras) -> T) -> T {
+        read(self.state.units.read::<column::AnyExtras>()[self.row].as_deref().unwrap_or(&Extras::default()))
     }
 
     /// Its id.
@@ -112,6 +116,7 @@ impl<'a> Unit<'a> {
         Order::join(
             self.get::<column::CurrentDuty>(),
             Vec2::new(self.get::<column::GoalX>(), self.get::<column::GoalY>()),
+            self.with_extras(|extras| extras.quarry),
         )
     }
 
@@ -122,7 +127,7 @@ impl<'a> Unit<'a> {
 
     /// Its level, from 1.
     pub fn level(&self) -> u32 {
-        self.sheet().key.loadout.level
+        self.sheet().key.level()
     }
 
     /// What it has equipped, in id order.

@@ -1,9 +1,9 @@
 //! Auras. An emitter pulses on its first tick and then on a beat of its own, so that an army's
 //! auras spread over the period and need no timers.
 
-use super::{Actor, Cause, Scene};
+use super::{Actor, Scene};
 use crate::rules::Time;
-use crate::state::{DamageSource, Purpose, flag};
+use crate::state::{Cause, DamageSource, Purpose, flag};
 
 impl Actor<'_, '_> {
     /// The first tick after `tick` that holds a beat of this period.
@@ -29,16 +29,7 @@ impl Actor<'_, '_> {
             let aura = &self.tables.auras[aura as usize];
             if self.has(flag::FRESH) || self.beat_after(now - 1, aura.every) == now {
                 let (dealer, dice) = (self.as_dealer(), self.facts.dice(self.id(), Purpose::Aura, sequence));
-                let cause = Cause {
-                    dealer,
-                    source: DamageSource::Pulse,
-                    dice,
-                    scale: 1.0,
-                    origin: here,
-                    aim: here,
-                    target: None,
-                };
-                scene.run_area(aura.area, &cause, self.out);
+                scene.run_area(aura.area, &Cause::new(dealer, DamageSource::Pulse, dice, here), self.out);
             }
         }
         self.set(flag::FRESH, false);

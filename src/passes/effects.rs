@@ -6,23 +6,8 @@ use crate::limits::MAX_VALUE;
 use crate::rules::def::{Affects, Anchor};
 use crate::rules::tables::{AreaEffect, Effect, Effects, Falloff, Roll, UnitFilter};
 use crate::space::{Area, Body, Filter, Shape};
-use crate::state::{DamageSource, Dealer, Delivery, Dice, Hit, NO_ROW, Offense, category};
+use crate::state::{Cause, DamageSource, Dice, Hit, NO_ROW, Offense, category};
 use glam::Vec2;
-
-/// Who runs an effect, and on what.
-#[derive(Clone, Copy)]
-pub(crate) struct Cause {
-    pub dealer: Dealer,
-    pub source: DamageSource,
-    pub dice: Dice,
-    /// Falloff and stacks, for every amount.
-    pub scale: f32,
-    /// Where it comes from, and where it is aimed.
-    pub origin: Vec2,
-    pub aim: Vec2,
-    /// The row of the unit that it is aimed at, if it is aimed at one.
-    pub target: Option<u32>,
-}
 
 impl<'a> Scene<'a> {
     #[inline(always)]
@@ -34,17 +19,15 @@ impl<'a> Scene<'a> {
 
     #[inline(always)]
     fn run_one(&self, effect: Effect, cause: &Cause, out: &mut Outbox) {
-        let Cause { dealer, source, dice, scale, origin, .. } = *cause;
         match (effect, cause.target) {
-            (Effect::Grant(grant), Some(target)) => {
-                out.deliver(Delivery { target, dealer, grant, scale, dice, origin, source })
-            }
+            (Effect::Grant(grant), Some(target)) => out.deliver(cause.delivery(target, grant)),
             (Effect::Damage(damage), Some(victim)) => {
-                out.mail.hits.post(Hit { victim, ..self.hit(damage, cause, dice) })
+                out.mail.hits.post(Hit { victim, ..self.hit(damage, cause, cause.dice) })
             }
             (Effect::Grant(_) | Effect::Damage(_), None) => {}
             (Effect::Area(area), _) => self.run_area(area, cause, out),
             (Effect::OnSelf(effects), _) => self.run_on_dealer(effects, cause, out),
+            _ => self.act(effect, cause, out),
         }
     }
 
@@ -95,6 +78,13 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// The row that an effect leaves out because it is the causer's own.
+    #[inline(always)]
+    pub(super) fn spared(&self, cause: &Cause, affects: Affects) -> u32 {
+        let spares = matches!(affects, Affects::Others | Affects::OtherAllies);
+        spares.then(|| self.facts.ids.row(cause.dealer.id)).flatten().map_or(NO_ROW, |row| row as u32)
+    }
+
     /// Visits each body that an area reaches, with where the effect comes from and how strong it is there.
     #[inline(always)]
     fn each_in(
@@ -106,9 +96,7 @@ impl<'a> Scene<'a> {
     ) {
         let factions =
             self.facts.relations.reached(self.facts.sheets.get(cause.dealer.sheet).offense.faction, effect.affects);
-        let spares_dealer = matches!(effect.affects, Affects::Others | Affects::OtherAllies);
-        let spared =
-            spares_dealer.then(|| self.facts.ids.row(cause.dealer.id)).flatten().map_or(NO_ROW, |row| row as u32);
+        let spared = self.spared(cause, effect.affects);
         let round =
             matches!(effect.shape, Shape::Circle { .. } | Shape::Ring { .. }) && effect.anchor != Anchor::TargetEdge;
         let direction = if round { Vec2::X } else { (cause.aim - cause.origin).normalize_or(Vec2::X).map(snap) };
@@ -121,7 +109,8 @@ impl<'a> Scene<'a> {
         };
         let filter = Filter(category::sides(factions), category::layers(targets.layers));
         let even = matches!((&effect.falloff, &effect.side_falloff), (Falloff::None, Falloff::None));
-        self.index.query(
+        let index = if effect.corpses { &self.intel.corpses } else { self.index };
+        index.query(
             &Area { shape: effect.shape, origin, direction },
             filter,
             #[inline(always)]
@@ -139,6 +128,22 @@ impl<'a> Scene<'a> {
     /// A hit that still lacks its victim.
     #[inline(always)]
     pub fn hit(&self, damage: u32, cause: &Cause, dice: Dice) -> Hit {
+        self.hit_for(damage, cause, dice, dice.amount(self.tables.damages[damage as usize].amount))
+    }
+
+    /// The same for a weapon, whose wielder has a say in its amount and types.
+    #[inline(always)]
+    pub(super) fn weapon_hit(&self, damage: u32, cause: &Cause, dice: Dice, roll: impl FnOnce(Roll) -> f32) -> Hit {
+        let offense = &self.facts.sheets.get(cause.dealer.sheet).offense;
+        let mut hit =
+            self.hit_for(damage, cause, dice, with_bonus(offense, roll(self.tables.damages[damage as usize].amount)));
+        hit.form.damage_type = offense.damage_type.unwrap_or(hit.form.damage_type);
+        hit.form.attack_type = offense.attack_type.unwrap_or(hit.form.attack_type);
+        hit
+    }
+
+    #[inline(always)]
+    fn hit_for(&self, damage: u32, cause: &Cause, dice: Dice, amount: f32) -> Hit {
         let def = &self.tables.damages[damage as usize];
         let direct = !matches!(cause.source, DamageSource::Pulse | DamageSource::Reflection);
         let environmental = cause.dealer.id.some().is_none();
@@ -146,7 +151,8 @@ impl<'a> Scene<'a> {
             victim: NO_ROW,
             dealer: cause.dealer,
             damage,
-            amount: dice.amount(def.amount),
+            amount,
+            trail: cause.trail,
             scale: cause.scale,
             mitigated_scale: 1.0,
             absorbed: 0.0,
@@ -154,7 +160,7 @@ impl<'a> Scene<'a> {
             origin: cause.origin,
             form: def.form,
             source: if environmental { DamageSource::Environment } else { cause.source },
-            can_crit: def.can_crit.unwrap_or(direct),
+            can_crit: def.can_crit.unwrap_or(direct && cause.source != DamageSource::Environment),
             can_evade: direct,
             runs_on_hit: true,
             cancelled: false,
@@ -172,10 +178,8 @@ impl<'a> Scene<'a> {
         let offense = &self.facts.sheets.get(cause.dealer.sheet).offense;
         let (def, splash) = (&self.tables.weapons[weapon as usize], self.splash_of(weapon, offense));
         for number in 0..def.hits {
-            let mut hit = self.hit(def.damage, cause, Dice(cause.dice.0.wrapping_add(number)));
-            hit.amount = with_bonus(offense, hit.amount);
-            hit.form.damage_type = offense.damage_type.unwrap_or(hit.form.damage_type);
-            hit.form.attack_type = offense.attack_type.unwrap_or(hit.form.attack_type);
+            let dice = Dice(cause.dice.0.wrapping_add(number));
+            let hit = self.weapon_hit(def.damage, cause, dice, |roll| dice.amount(roll));
             // A shot that splashes has no hit but the splash, unless that has damage of its own.
             let direct = cause.source == DamageSource::Melee || splash.is_none_or(|splash| splash.damage.is_some());
             if let Some(victim) = cause.target.filter(|_| direct) {
@@ -183,6 +187,19 @@ impl<'a> Scene<'a> {
             }
             if let Some(splash) = splash {
                 self.splash(splash, &def.targets, hit, direct, cause, out);
+            }
+            if let Some(bounce) = def.bounce.as_ref().filter(|_| cause.target.is_some()) {
+                self.bounce(
+                    bounce,
+                    Affects::Enemies,
+                    &def.targets,
+                    cause,
+                    |&Cause { target, scale, origin, .. }| {
+                        target.into_iter().for_each(|victim| {
+                            out.mail.hits.post(Hit { victim, scale, origin, source: DamageSource::Splash, ..hit })
+                        });
+                    },
+                );
             }
         }
     }

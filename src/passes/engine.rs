@@ -10,7 +10,7 @@ use super::targeting::Aims;
 use crate::lanes::{LANES, Marks};
 use crate::space::{Index, PairFinder};
 use crate::state::events::Events;
-use crate::state::{Delivery, Mail, Shots, State, Tally};
+use crate::state::{Delivery, Facts, Mail, Shots, State, Tally};
 use crate::work::{Profile, Stopwatch, timed};
 
 /// Enough chunks for workers to end a pass together, each large enough to stream.
@@ -54,6 +54,7 @@ pub(crate) struct Engine {
     /// For each chunk, whether mail has reached it since the plan was made.
     pub(super) reached: Vec<bool>,
     pub index: Index,
+    pub intel: super::Intel,
     /// Whether the index holds the bodies as they now stand.
     pub indexed: bool,
     pub(super) crowds: Crowds,
@@ -124,13 +125,17 @@ impl Engine {
     /// Brings the spatial index up to date.
     pub fn index(&mut self, state: &mut State) {
         if !std::mem::replace(&mut self.indexed, true) {
-            self.index.build(state.units.borrow().rows().bodies.discs(), &mut self.workers[..self.active.max(1)]);
+            let (mut columns, workers) = (state.units.borrow(), &mut self.workers[..self.active.max(1)]);
+            self.index.build(columns.rows().bodies.discs(), workers);
+            if state.facts.rules.0.seeks_corpses {
+                self.intel.index_corpses(&state.facts, &columns.rows(), workers);
+            }
         }
     }
 
     /// Puts in order what the workers recorded in the pass that just ended.
-    pub fn collect_events(&mut self, state: &State) {
-        if !state.facts.subscribed.is_empty() {
+    pub fn collect_events(&mut self, facts: &Facts) {
+        if !facts.subscribed.is_empty() {
             let (workers, order) = (&mut self.workers, &mut self.event_order);
             timed!(workers[0].stopwatch, Events, self.pending.collect(workers, |worker| &mut worker.out.events, order));
         }

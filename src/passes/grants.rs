@@ -2,12 +2,14 @@
 
 use super::engine::Scratch;
 use super::sorting::Key;
-use super::{Actor, Chunk};
+use super::{Actor, Chunk, Scene};
 use crate::lanes::{lesser, pipelined, warm};
 use crate::limits::MAX_VALUE;
-use crate::rules::PoolId;
+use crate::rules::def::Trigger;
 use crate::rules::tables::{Grant, Level};
-use crate::state::{DamageSource, Delivery, Split};
+use crate::rules::{Definition, PoolId};
+use crate::space::within_world;
+use crate::state::{DamageSource, Delivery, Split, flag};
 
 #[inline(never)]
 pub(super) fn deliver<'m>(
@@ -19,7 +21,7 @@ pub(super) fn deliver<'m>(
     deliveries.clear();
     deliveries.append(&mut chunk.out.for_victims);
     bins.for_each(|bin| deliveries.extend_from_slice(bin));
-    let (tables, sheets) = (chunk.scene.tables, &chunk.scene.facts.sheets);
+    let (scene, sheets) = (chunk.scene, &chunk.scene.facts.sheets);
     let ahead = |chunk: &Chunk<'_, '_>, key: &Key| {
         warm(chunk.scene.bodies.sheet, first + key.at());
         warm(chunk.me.buffs, key.at());
@@ -27,16 +29,29 @@ pub(super) fn deliver<'m>(
     };
     pipelined(chunk, sorter.order(deliveries, first..first + chunk.me.len(), sheets), ahead, |chunk, key| {
         let delivery = &deliveries[key.place()];
-        chunk.actor(key.at()).receive(&tables.grants[delivery.grant as usize], delivery);
+        chunk.actor(key.at()).receive(scene, delivery);
     });
 }
 
 impl Actor<'_, '_> {
     #[inline(always)]
-    pub fn receive(&mut self, grant: &Grant, delivery: &Delivery) {
+    fn receive(&mut self, scene: Scene<'_>, delivery: &Delivery) {
+        match scene.tables.grants[delivery.grant as usize] {
+            Grant::Buff { buff, duration, from_aura } => {
+                if self.apply_buff(buff, duration, from_aura, delivery) && scene.tables.buffs[buff.index()].dodge {
+                    self.trigger(scene, Trigger::Dodge, &delivery.cause(self.position()), None);
+                }
+            }
+            ref grant => self.receive_other(scene, grant, delivery),
+        }
+    }
+
+    #[inline(never)]
+    fn receive_other(&mut self, scene: Scene<'_>, grant: &Grant, delivery: &Delivery) {
         let dealer = delivery.dealer.id;
+        self.trail = delivery.trail;
         match *grant {
-            Grant::Buff { buff, duration, from_aura } => _ = self.apply_buff(buff, duration, from_aura, delivery),
+            Grant::Buff { .. } => self.receive(scene, delivery),
             Grant::Leech(PoolId::HEALTH) => _ = self.heal(delivery.scale, dealer, false, false),
             Grant::Leech(pool) => self.restore(pool, Level { value: 1.0, share: 0.0 }, delivery),
             Grant::Restore { pool, amount } => self.restore(pool, amount, delivery),
@@ -46,11 +61,36 @@ impl Actor<'_, '_> {
                 let crit =
                     can_crit.unwrap_or(!pulse) && delivery.dice.against(self.id()).chances()[0] < offense.crit_chance;
                 let amount = lesser(delivery.dice.amount(amount) * delivery.scale, MAX_VALUE);
-                self.heal(if crit { amount * offense.crit_factor } else { amount }, dealer, crit, pulse);
+                let healed = self.heal(if crit { amount * offense.crit_factor } else { amount }, dealer, crit, pulse);
+                if scene.tables.has_threat {
+                    scene.resent_healing(&delivery.cause(self.position()), healed as f32, self.out);
+                }
             }
             Grant::Dispel(ref dispel) => _ = self.dispel(dispel),
             Grant::Revive(health) => _ = self.revive(health),
             Grant::Fought => self.heed_combat(),
+            Grant::Blink(_) if self.is_dead() || self.has(flag::AWAY) => {}
+            Grant::Blink(_) => {
+                self.extras_mut().blink = Some(within_world(delivery.origin));
+                self.go_stale();
+            }
+            Grant::Refresh { ref abilities, class, by } => {
+                self.refresh_cooldowns(abilities, class, by, delivery.trail.ability())
+            }
+            Grant::Taunt(buff) => {
+                if let Grant::Buff { buff, duration, .. } = scene.tables.grants[buff as usize]
+                    && self.apply_buff(buff, duration, false, delivery)
+                {
+                    self.put_on_top(dealer);
+                }
+            }
+            Grant::Threat { engaged: true, .. } if !self.has_quarrel() => {}
+            Grant::Threat { amount, .. } => self.add_threat(delivery.dealer, amount * delivery.scale),
+            Grant::ShedThreat(_) if !self.has_quarrel() => {}
+            Grant::ShedThreat(share) => self.change_threat(dealer, |held| held * (1.0 - share)),
+            Grant::Experience(amount) => self.receive_experience(amount, delivery),
+            Grant::Proc(proc) => self.run_proc(scene, proc, delivery),
+            Grant::Died => self.bequeath(scene, delivery),
         }
     }
 

@@ -3,26 +3,37 @@
 //! A pass sweeps a chunk of rows with vectors, and marks the few units that need individual
 //! attention. Workers write only their own chunk's rows and their own outbox.
 
+mod actions;
+mod aftermath;
 mod auras;
 mod blocking;
+mod casting;
 mod crowds;
 mod damage;
 mod effects;
 mod engine;
 mod grants;
+mod intel;
 mod links;
 mod movement;
 #[cfg(feature = "tracy")]
 mod plots;
+mod procs;
 mod projectiles;
+mod refit;
 mod regeneration;
 mod reorder;
+mod rewards;
+mod roaming;
 mod roster;
+mod rotation;
+mod seeker;
 mod separation;
 mod settle;
 mod sorting;
 mod steering;
 mod targeting;
+mod threat;
 mod tick;
 mod unit;
 mod upgrade;
@@ -30,11 +41,13 @@ mod upkeep;
 mod waves;
 mod weapons;
 
+pub use casting::{CastRefusal, CastStart};
 pub(crate) use damage::Hooks;
 pub use damage::PendingHit;
-pub(crate) use effects::Cause;
 pub(crate) use engine::Engine;
+pub(crate) use intel::Intel;
 pub(crate) use roster::{Recruit, despawn, spawn};
+pub(crate) use seeker::is_in_sight;
 pub(crate) use settle::Settler;
 pub(crate) use unit::Actor;
 
@@ -42,7 +55,7 @@ use crate::lanes;
 use crate::rules::tables::Tables;
 use crate::space::Index;
 use crate::state::events::Events;
-use crate::state::{Bodies, Delivery, Facts, Mail, NO_ROW, Selves, Sheet, Tally, UnitId};
+use crate::state::{ActiveZone, Bodies, Delivery, Facts, Flight, Mail, Selves, Sheet, Shot, Summons, Tally, UnitId};
 
 /// The battle as every unit sees it during a pass.
 #[derive(Clone, Copy)]
@@ -51,11 +64,12 @@ pub(crate) struct Scene<'a> {
     pub tables: &'a Tables,
     pub bodies: &'a Bodies<'a>,
     pub index: &'a Index,
+    pub intel: &'a Intel,
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(facts: &'a Facts, bodies: &'a Bodies<'a>, index: &'a Index) -> Self {
-        Self { facts, tables: &facts.rules.0, bodies, index }
+    pub fn new(facts: &'a Facts, bodies: &'a Bodies<'a>, index: &'a Index, intel: &'a Intel) -> Self {
+        Self { facts, tables: &facts.rules.0, bodies, index, intel }
     }
 
     #[inline(always)]
@@ -96,11 +110,18 @@ impl<'s> Chunk<'_, 's> {
 }
 
 /// All that a worker produces besides changes to its own rows.
+#[derive(Default)]
 pub(crate) struct Outbox {
     pub mail: Mail,
     /// What a hit grants its own victim lands in the same wave, so it skips the mail.
-    pub victim: u32,
+    pub victim: Option<u32>,
     pub for_victims: Vec<Delivery>,
+    /// Deaths that something follows from. They are posted with the next wave, whenever that is.
+    pub fallen: Vec<(UnitId, Delivery)>,
+    pub launched: Vec<(Shot, Flight)>,
+    pub claims: Vec<weapons::Claim>,
+    pub zones: Vec<ActiveZone>,
+    pub summons: Vec<Summons>,
     pub events: Events,
     pub tally: Tally,
     /// Rows that need a sheet that no unit has had yet.
@@ -110,27 +131,10 @@ pub(crate) struct Outbox {
     pub doubt_targets: bool,
 }
 
-impl Default for Outbox {
-    fn default() -> Self {
-        let (mail, for_victims, events, tally, sheetless, corpses) = Default::default();
-        Self {
-            mail,
-            victim: NO_ROW,
-            for_victims,
-            events,
-            tally,
-            sheetless,
-            corpses,
-            bodies_changed: false,
-            doubt_targets: false,
-        }
-    }
-}
-
 impl Outbox {
     #[inline(always)]
     pub fn deliver(&mut self, delivery: Delivery) {
-        if delivery.target == self.victim {
+        if Some(delivery.target) == self.victim {
             self.for_victims.push(delivery)
         } else {
             self.mail.deliveries.post(delivery)

@@ -1,11 +1,13 @@
 //! Flies projectiles, and lands those that arrive.
 
-use super::{Cause, Chunk, Outbox, Scene};
+use super::{Chunk, Outbox, Scene};
 use crate::lanes::{self, Marks, gather, has_any, le, load, same, snap_lanes, store};
-use crate::rules::def::Affects;
+use crate::rules::def::{Affects, OnLost};
+use crate::rules::tables::UnitFilter;
 use crate::space::{Body, Filter};
-use crate::state::events::{EventKinds, ShotEvent, UnitRef};
-use crate::state::{DamageSource, Flight, NO_ROW, Shot, Shots, category};
+use crate::state::events::{EventKinds, ShotChange, ShotEvent};
+use crate::state::{Cause, Flight, NO_ROW, Payload, Shot, Shots, UnitId, category};
+use glam::Vec2;
 use wide::{f32x8, u32x8};
 
 #[inline(never)]
@@ -15,6 +17,9 @@ pub(super) fn fly(chunk: &mut Chunk<'_, '_>, shots: &mut Shots, marks: &mut Mark
         for (shot, chased) in shots.shots.iter().zip(&mut shots.chased).filter(|(_, chased)| **chased != NO_ROW) {
             *chased = scene.facts.ids.row(shot.target).map_or(NO_ROW, |row| row as u32);
         }
+    }
+    if scene.tables.shots_can_fizzle {
+        cull(scene, shots, chunk.out);
     }
     let nobody = u32x8::splat(NO_ROW);
     let landed = marks.select(shots.padded_len(), |at| {
@@ -48,39 +53,102 @@ pub(super) fn fly(chunk: &mut Chunk<'_, '_>, shots: &mut Shots, marks: &mut Mark
     }
 }
 
-#[inline]
-fn land(scene: Scene<'_>, shot: &Shot, flight: &Flight, out: &mut Outbox) {
-    let target =
-        if shot.homing { Some(flight.chased).filter(|&row| row != NO_ROW) } else { body_under(scene, shot, flight) };
-    let (dealer, dice, origin) = (shot.dealer, shot.dice, shot.origin);
-    let cause = Cause { dealer, source: DamageSource::Ranged, dice, scale: 1.0, origin, aim: flight.aim, target };
-    scene.strike(shot.weapon, &cause, out);
-    if scene.facts.subscribed.contains(EventKinds::SHOTS) {
-        let user_data = scene.facts.ids.row(dealer.id).map_or(0, |row| scene.bodies.user_data[row]);
-        out.events.shots.push(ShotEvent {
-            unit: UnitRef { id: dealer.id, user_data },
-            shot: shot.id,
-            landed: true,
-            position: flight.aim,
-        });
+/// Deals with the shots whose time is up or whose target is gone, where the rules have any such.
+fn cull(scene: Scene<'_>, shots: &mut Shots, out: &mut Outbox) {
+    for at in (0..shots.shots.len()).rev() {
+        let (shot, flight) = (shots.shots[at], shots.flight(at));
+        let def = &scene.tables.projectiles[shot.projectile as usize];
+        let gone = flight.chased == NO_ROW || scene.bodies.category[flight.chased as usize] == 0;
+        let lost = def.homing && gone && shot.target.some().is_some();
+        if def.lifetime.is_some_and(|ticks| scene.facts.now > shot.launched + ticks)
+            || lost && def.on_lost == OnLost::Fizzle
+        {
+            shots.remove(at);
+            scene.report_shot(&shot, ShotChange::Fizzled, flight.position, out);
+        } else if lost && def.on_lost == OnLost::Retarget {
+            let next = scene.nearest_enemy(
+                &shot.cause(flight.position, None),
+                &scene.filter_of(&shot),
+                def.retarget_radius,
+                category::STEALTH,
+            );
+            shots.shots[at].target = next.map_or(UnitId::NONE, |row| scene.bodies.id[row as usize]);
+            shots.chased[at] = next.unwrap_or(NO_ROW);
+        }
     }
 }
 
-/// Who an unguided shot comes down on: its target if that is still there, or else another enemy.
-fn body_under(scene: Scene<'_>, shot: &Shot, flight: &Flight) -> Option<u32> {
-    let padding = scene.tables.tuning.range_padding;
-    let target = scene.facts.ids.row(shot.target).map(|row| scene.bodies.body(row));
-    if let Some(target) = target.filter(|body| body.category != 0 && body.gap(flight.aim) <= padding) {
-        return Some(target.row);
+#[inline]
+fn land(scene: Scene<'_>, shot: &Shot, flight: &Flight, out: &mut Outbox) {
+    let mut cause = shot.cause(flight.aim, Some(flight.chased).filter(|&row| row != NO_ROW));
+    if !scene.tables.projectiles[shot.projectile as usize].homing || shot.target.some().is_none() {
+        cause.target = scene.facts.ids.row(shot.target).map(|row| row as u32);
+        cause.target = scene.body_under(&cause, &scene.filter_of(shot));
     }
-    let (offense, targets) =
-        (&scene.facts.sheets.get(shot.dealer.sheet).offense, scene.tables.weapons[shot.weapon as usize].targets);
-    if scene.splash_of(shot.weapon, offense).is_some_and(|splash| splash.damage.is_none()) {
-        return None;
+    match shot.payload {
+        Payload::Weapon(weapon) => scene.strike(weapon, &cause, out),
+        Payload::Volley(volley) => scene.run(scene.tables.volleys[volley as usize].effects, &cause, out),
     }
-    let enemies = scene.facts.relations.reached(offense.faction, Affects::Enemies);
-    let filter = Filter(category::sides(enemies), category::target_layers(targets.layers));
-    let accept = |body: &Body| category::among(body.category, enemies) && scene.passes(&targets, body);
-    let id = |body: &Body| scene.bodies.id[body.row as usize];
-    scene.index.nearest(flight.aim, padding, padding, filter, accept, id).map(|(body, _)| body.row)
+    scene.report_shot(shot, ShotChange::Landed, flight.aim, out);
+}
+
+impl Scene<'_> {
+    /// It moves from the next tick on.
+    #[inline(always)]
+    pub(super) fn launch(
+        &self,
+        id: u64,
+        payload: Payload,
+        (step, projectile): (f32, u32),
+        cause: &Cause,
+        expected: f32,
+        out: &mut Outbox,
+    ) {
+        let Cause { dealer, source, mut trail, dice, scale, origin, aim, .. } = *cause;
+        trail.by_projectile = true;
+        let (target, launched) =
+            (cause.target.map_or(UnitId::NONE, |row| self.bodies.id[row as usize]), self.facts.now);
+        let shot =
+            Shot { id, dealer, payload, projectile, target, source, trail, dice, scale, origin, launched, expected };
+        let chased = cause.target.filter(|_| self.tables.projectiles[projectile as usize].homing).unwrap_or(NO_ROW);
+        self.report_shot(&shot, ShotChange::Launched, origin, out);
+        out.launched.push((shot, Flight { position: origin, aim, step, chased }));
+    }
+
+    #[inline(always)]
+    fn report_shot(&self, shot: &Shot, change: ShotChange, position: Vec2, out: &mut Outbox) {
+        if self.facts.subscribed.contains(EventKinds::SHOTS) {
+            out.events.shots.push(ShotEvent { unit: self.unit_ref(shot.dealer.id), shot: shot.id, change, position });
+        }
+    }
+
+    fn filter_of(&self, shot: &Shot) -> UnitFilter {
+        match shot.payload {
+            Payload::Weapon(weapon) => self.tables.weapons[weapon as usize].targets,
+            Payload::Volley(_) => UnitFilter::ANY,
+        }
+    }
+
+    /// Who an unguided shot comes down on: its target if that is still there, or else an enemy that is.
+    #[inline]
+    pub(super) fn body_under(&self, cause: &Cause, targets: &UnitFilter) -> Option<u32> {
+        let padding = self.tables.tuning.range_padding;
+        let still_there = |&row: &u32| {
+            self.bodies.category[row as usize] != 0 && self.bodies.body(row as usize).gap(cause.aim) <= padding
+        };
+        cause.target.filter(still_there).or_else(|| self.nearest_enemy(cause, targets, padding, 0))
+    }
+
+    #[inline(never)]
+    fn nearest_enemy(&self, cause: &Cause, targets: &UnitFilter, radius: f32, unwanted: u32) -> Option<u32> {
+        let enemies =
+            self.facts.relations.reached(self.facts.sheets.get(cause.dealer.sheet).offense.faction, Affects::Enemies);
+        let filter = Filter(category::sides(enemies), category::target_layers(targets.layers));
+        let accept = |body: &Body| {
+            category::among(body.category, enemies) && body.category & unwanted == 0 && self.passes(targets, body)
+        };
+        self.index
+            .nearest(cause.aim, 0.0, radius, filter, accept, |body| self.bodies.id[body.row as usize])
+            .map(|(body, _)| body.row)
+    }
 }

@@ -66,6 +66,7 @@ pub(crate) fn despawn(engine: &mut Engine, state: &mut State, units: &[UnitId]) 
         let Some(row) = facts.ids.row(id) else { continue };
         let mut settler = Settler { facts, rows, out };
         let mut unit = settler.actor(row);
+        unit.abandon_casts();
         unit.remove_buffs(Removal::CarrierGone, |_, _| true);
         unit.report_presence(PresenceChange::Despawned);
         len -= 1;
@@ -76,7 +77,7 @@ pub(crate) fn despawn(engine: &mut Engine, state: &mut State, units: &[UnitId]) 
     drop(columns);
     state.units.set_len(len);
     (state.rows_moved, engine.indexed) = (true, false);
-    engine.collect_events(state);
+    engine.collect_events(&state.facts);
 }
 
 /// Moves the last row into a gap, and leaves a blank one behind.

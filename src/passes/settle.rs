@@ -2,12 +2,15 @@
 //! stats that changed. Between ticks, a unit is therefore always up to date.
 
 use super::engine::Worker;
-use super::{Actor, Engine, Outbox, movement, roster, upkeep};
+use super::refit::{fit_pools, fit_weapons};
+use super::{Actor, Engine, Outbox, movement, upkeep};
 use crate::lanes::{Marks, pipelined, warm};
-use crate::rules::tables::{Kind, Pool};
-use crate::rules::{PoolId, Time};
+use crate::rules::tables::Kind;
+use crate::rules::{Definition, PoolId};
 use crate::state::events::{EventKinds, Notice, Presence, PresenceChange, Removal};
-use crate::state::{Facts, Rows, Sheet, SheetKey, Split, State, category, column, flag};
+use crate::state::{
+    Cause, Condition, DamageSource, Dealer, Dice, Facts, Reload, Rows, SheetKey, Split, State, category, column, flag,
+};
 use crate::work::{Stopwatch, share, timed, zone};
 
 /// Rows in the hands of someone who may also change what other units see.
@@ -33,7 +36,6 @@ impl Engine {
         self.indexed = false;
         self.finish_settling(state);
         self.follow_parents(state);
-        self.clear_corpses(state);
     }
 
     /// Settles the units that a command's mail has reached.
@@ -50,7 +52,7 @@ impl Engine {
 
     /// Resolves the sheets that no unit had before, which cannot be shared out.
     pub fn finish_settling(&mut self, state: &mut State) {
-        self.collect_events(state);
+        self.collect_events(&state.facts);
         for Worker { stopwatch, out, .. } in self.workers.iter_mut().filter(|worker| !worker.out.sheetless.is_empty()) {
             let mut columns = state.units.borrow();
             let (rows, facts) = (&mut columns.rows(), &mut state.facts);
@@ -62,29 +64,28 @@ impl Engine {
                 }
             });
         }
-        self.collect_events(state);
+        self.collect_events(&state.facts);
         self.indexed &=
             !self.workers.iter_mut().fold(false, |any, worker| any | std::mem::take(&mut worker.out.bodies_changed));
         state.doubt_targets |=
             self.workers.iter_mut().fold(false, |any, worker| any | std::mem::take(&mut worker.out.doubt_targets));
+    }
+
+    /// Frees the sheets that nothing names. No mail may be waiting, since letters name sheets too.
+    pub(super) fn collect_sheets(&mut self, state: &mut State) {
         if state.facts.sheets.wants_collecting(state.units.len()) {
             let (sheets, buffs) = (state.units.read::<column::Sheet>(), state.units.read::<column::ActiveBuffs>());
             let of_buffs = buffs.iter().flatten().map(|buff| buff.dealer.sheet);
             let of_shots = state.shots.iter().flat_map(|page| &page.shots).map(|shot| shot.dealer.sheet);
-            state.facts.sheets.collect(sheets.iter().copied().chain(of_buffs).chain(of_shots));
+            state.facts.sheets.collect(
+                sheets
+                    .iter()
+                    .copied()
+                    .chain(of_buffs)
+                    .chain(of_shots)
+                    .chain(state.zones.iter().map(|zone| zone.cause.dealer.sheet)),
+            );
         }
-    }
-
-    fn clear_corpses(&mut self, state: &mut State) {
-        let mut corpses = std::mem::take(&mut self.workers[0].out.corpses);
-        self.workers.iter_mut().for_each(|worker| corpses.append(&mut worker.out.corpses));
-        if !corpses.is_empty() {
-            // The order of despawns decides the ids of later spawns.
-            corpses.sort_unstable();
-            roster::despawn(self, state, &corpses);
-            corpses.clear();
-        }
-        self.workers[0].out.corpses = corpses;
     }
 }
 
@@ -140,6 +141,20 @@ impl<'r> Settler<'_, 'r> {
             (false, false) => self.raise(at, PresenceChange::Revived),
             (false, true) => self.tend_corpse(at),
         }
+        if self.rows.selves.flags[at] & flag::HAS_EXTRAS != 0 {
+            self.settle_extras(at);
+        }
+    }
+
+    fn settle_extras(&mut self, at: usize) {
+        let Some(extras) = &mut self.rows.selves.extras[at] else { return };
+        if let Some(to) = extras.blink.take() {
+            (self.rows.bodies.x[at], self.rows.bodies.y[at]) = to.into();
+            self.out.bodies_changed = true;
+        }
+        if extras.vanishes_at.is_some_and(|tick| tick <= self.facts.now) {
+            self.out.corpses.push(self.rows.bodies.id[at]);
+        }
     }
 
     #[cold]
@@ -148,6 +163,10 @@ impl<'r> Settler<'_, 'r> {
         let mut unit = self.actor(at);
         unit.me.died_at[at] = unit.facts.now;
         unit.remove_buffs(Removal::CarrierGone, |_, def| !def.keep_on_death);
+        if let Some(extras) = &mut unit.me.extras[at] {
+            extras.threat.clear();
+            extras.returning = false;
+        }
         unit.go_stale();
     }
 
@@ -164,7 +183,15 @@ impl<'r> Settler<'_, 'r> {
             let max = *unit.cells(pool).max;
             unit.start_pool(pool, level.of(max));
         }
-        (self.rows.bodies.x[at], self.rows.bodies.y[at]) = self.rows.bodies.home[at].into();
+        unit.me.extras[at].iter_mut().for_each(|extras| extras.experience *= respawn.experience_kept);
+        if let Some(buff) = respawn.buff {
+            let delivery =
+                Cause::new(Dealer::NOBODY, DamageSource::Environment, Dice(0), unit.position()).delivery(unit.row(), 0);
+            unit.apply_buff(buff, unit.tables.buffs[buff.index()].duration, false, &delivery);
+        }
+        if !respawn.in_place {
+            (self.rows.bodies.x[at], self.rows.bodies.y[at]) = self.rows.bodies.home[at].into();
+        }
         self.raise(at, PresenceChange::Respawned);
     }
 
@@ -172,16 +199,31 @@ impl<'r> Settler<'_, 'r> {
         self.rows.bodies.alive[at] = true;
         self.rows.bodies.calm_at[at].set(0);
         let mut unit = self.actor(at);
-        (unit.me.reload[at], unit.me.ready[at], unit.me.died_at[at]) = (Time::ZERO, 0, 0);
-        unit.me.other_reloads[at].fill(Time::ZERO);
+        (unit.me.reload[at], unit.me.ready[at], unit.me.died_at[at]) = (Reload::default(), 0, 0);
+        unit.me.other_reloads[at].fill(Reload::default());
+        // Pulses that fell due while it lay dead are not owed.
+        for pool in &unit.kind().pools {
+            let value = *unit.cells(pool).value;
+            unit.time_empty_pulses(pool, value);
+        }
         unit.set(flag::LOOK | flag::FRESH, true);
         unit.go_stale();
         unit.report_presence(change);
     }
 
+    /// What the unit's sheet was resolved from, and the condition that it is in now.
+    #[inline(always)]
+    fn condition(&self, at: usize) -> (&SheetKey, Condition) {
+        let (sheets, me) = (&self.facts.sheets, &self.rows.selves);
+        let (held, extras) = (
+            &sheets.get(self.rows.bodies.sheet[at]).key,
+            (me.flags[at] & flag::HAS_EXTRAS != 0).then(|| me.extras[at].as_deref()),
+        );
+        (held, held.condition.updated(&me.buffs[at], extras.flatten(), &self.facts.rules.0, sheets))
+    }
+
     pub fn key(&self, at: usize) -> SheetKey {
-        let (sheets, held) = (&self.facts.sheets, &self.facts.sheets.get(self.rows.bodies.sheet[at]).key);
-        let condition = held.condition.with_buffs(&self.rows.selves.buffs[at], &self.facts.rules.0, sheets);
+        let (held, condition) = self.condition(at);
         SheetKey { loadout: held.loadout.clone(), condition }
     }
 
@@ -191,9 +233,8 @@ impl<'r> Settler<'_, 'r> {
         if self.rows.selves.flags[at] & flag::STALE == 0 {
             return self.reschedule(at);
         }
-        let (sheets, held) = (&self.facts.sheets, &self.facts.sheets.get(self.rows.bodies.sheet[at]).key);
-        let condition = held.condition.with_buffs(&self.rows.selves.buffs[at], &self.facts.rules.0, sheets);
-        match sheets.find(&held.loadout, &condition) {
+        let (held, condition) = self.condition(at);
+        match self.facts.sheets.find(&held.loadout, &condition) {
             Some(sheet) => self.adopt(at, sheet),
             None => self.out.sheetless.push((self.rows.bodies.first + at) as u32),
         }
@@ -224,9 +265,8 @@ impl<'r> Settler<'_, 'r> {
         let mut unit = self.actor(at);
         unit.set(flag::STALE, false);
         if old_id != id {
-            unit.me.speed[at] = new.speed;
             fit_pools(&mut unit, (!newborn).then_some(old));
-            if old.weapons != new.weapons || old.faction != new.faction {
+            if old.weapons != new.weapons || old.faction != new.faction || old.detects != new.detects {
                 fit_weapons(&mut unit, old);
             }
             if old.auras != new.auras {
@@ -240,13 +280,14 @@ impl<'r> Settler<'_, 'r> {
         unit.derive_flags();
 
         let pinned = if unit.has(flag::PUSHED) { 0 } else { category::PINNED };
-        let (standing, held) = (unit.is_standing(), &mut self.rows.bodies.category[at]);
+        let (standing, held) = (unit.is_standing() && !unit.has(flag::AWAY), &mut self.rows.bodies.category[at]);
         let revision =
             (*held & category::REVISION).wrapping_add(if reshaped && !newborn { category::NEXT_REVISION } else { 0 });
         // Once the count has come full circle, an attacker could take it for unchanged.
         self.out.doubt_targets |= reshaped && !newborn && revision == 0;
         let category = if standing { new.category | pinned | revision } else { 0 };
-        self.out.bodies_changed |= std::mem::replace(held, category) != category;
+        // A corpse has no category here, but may be in an index of its own.
+        self.out.bodies_changed |= std::mem::replace(held, category) != category || !standing;
         self.reschedule(at);
     }
 }
@@ -263,60 +304,4 @@ impl Actor<'_, '_> {
 /// The tick on which a corpse respawns or is cleared away.
 fn corpse_ends(kind: &Kind, died_at: u32) -> Option<u32> {
     kind.respawn.map(|respawn| respawn.ticks).or(kind.corpse_ticks).map(|ticks| died_at + ticks)
-}
-
-/// Gives the unit its sheet's pools. One that it had before keeps its ratio.
-#[inline(always)]
-fn fit_pools(unit: &mut Actor<'_, '_>, old: Option<&Sheet>) {
-    let (kind, old_kind) = (unit.kind(), old.map(|old| &unit.tables.kinds[usize::from(old.kind.0)]));
-    let morphed = old.is_some_and(|old| old.kind != unit.sheet.kind);
-    for lost in
-        old_kind.iter().filter(|_| morphed).flat_map(|old| &old.pools).filter(|pool| kind.pool(pool.id).is_none())
-    {
-        let cells = unit.cells(lost);
-        (*cells.value, *cells.max, *cells.rate) = (0.0, 0.0, 0.0);
-        unit.me.pool_states[unit.at].retain(|state| state.pool != lost.id);
-    }
-    for pool in &kind.pools {
-        let max = unit.sheet.max_of(unit.tables, pool);
-        let old_max = std::mem::replace(unit.cells(pool).max, max);
-        if old_kind.is_none_or(|old| morphed && old.pool(pool.id).is_none()) {
-            unit.start_pool(pool, pool.start.of(max));
-        } else if old_max != max || morphed {
-            keep_ratio(unit, pool, old_max);
-        }
-    }
-}
-
-#[cold]
-fn keep_ratio(unit: &mut Actor<'_, '_>, pool: &Pool, old_max: f32) {
-    let cells = unit.cells(pool);
-    let (value, old, new) = (*cells.value, f64::from(old_max), f64::from(*cells.max));
-    if value > 0.0 {
-        // Both steps round down, so that toggling a maximum never heals.
-        let product = value * new;
-        let product = if libm::fma(value, new, -product) < 0.0 { product.next_down() } else { product };
-        let kept = product / old;
-        let kept = if libm::fma(kept, old, -product) > 0.0 { kept.next_down() } else { kept };
-        *cells.value =
-            kept.clamp(crate::lanes::lesser(crate::lanes::greater(pool.min, crate::lanes::TINY.into()), new), new);
-    }
-    if unit.is_tended() {
-        let value = *unit.cells(pool).value;
-        unit.pass_marks(pool, value, value);
-    }
-}
-
-/// Keeps the fraction of each reload that is done.
-fn fit_weapons(unit: &mut Actor<'_, '_>, old: &Sheet) {
-    let (weapons, next_tick) = (&unit.sheet.weapons, unit.now() + Time::TICK);
-    unit.me.other_reloads[unit.at].resize(weapons.len().saturating_sub(1), Time::ZERO);
-    for (slot, (new, old)) in weapons.iter().zip(&old.weapons).enumerate() {
-        let reload = unit.reload(slot);
-        if *reload > next_tick && new.interval != old.interval {
-            *reload = next_tick + (*reload - next_tick).scaled(new.interval.0 as f64 / old.interval.0 as f64);
-        }
-    }
-    unit.note_reloads();
-    unit.doubt_target();
 }

@@ -3,13 +3,17 @@
 use super::Chunk;
 use super::engine::Scratch;
 use super::targeting::in_reach;
-use crate::lanes::{self, Mask, has_any, le, load, lt, snap_lanes, store};
+use crate::lanes::{self, LANES, Mask, by_lane, has_any, le, load, lt, snap_lanes, store};
 use crate::rules::def::Control;
+use crate::rules::tables::Tables;
+use crate::rules::{Definition, KindId};
 use crate::state::{Split, flag};
+use glam::Vec2;
 use wide::f32x8;
 
-/// A chaser never steps nearer than this share of its reach, however fast it is, so it cannot run through its target.
-const NEAREST_APPROACH: f32 = 0.75;
+/// However fast it is, a chaser steps no deeper into its reach than its own radius, kept between these
+/// shares of the reach. So it runs neither through its target nor into its minimum range.
+const OVERSTEP: [f32; 2] = [0.02, 0.25];
 
 #[inline(never)]
 pub(super) fn steer(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
@@ -17,6 +21,7 @@ pub(super) fn steer(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
     let (len, first) = (me.len(), me.first);
     let (flags, reach, speed, aim_x, aim_y) =
         (&me.flags[..len], &me.reach[..len], &me.speed[..len], &aims.x[..len], &aims.y[..len]);
+    let (tables, kinds) = (chunk.scene.tables, &bodies.kind[first..][..len]);
     let (goal_x, goal_y) = (&me.goal_x[..len], &me.goal_y[..len]);
     let (own_x, own_y, radius) = (&bodies.x[first..][..len], &bodies.y[first..][..len], &bodies.radius[first..][..len]);
     let (facing_x, facing_y) = (&mut me.facing_x[..len], &mut me.facing_y[..len]);
@@ -38,15 +43,22 @@ pub(super) fn steer(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
         let turns = (faces | walks) & lt(f32x8::ZERO, distance);
         let per_distance = turns.keep(f32x8::ONE / distance);
         let (toward_x, toward_y) = (snap_lanes(x * per_distance), snap_lanes(y * per_distance));
+        let (old_x, old_y): (f32x8, f32x8) = (load(facing_x, at), load(facing_y, at));
+        let (new_x, new_y) = match tables.turns_slowly {
+            true => turn(tables, &kinds[at..at + LANES], turns, [old_x, old_y], [toward_x, toward_y]),
+            false => (toward_x, toward_y),
+        };
         // A select here would be compiled to a masked store, which is slow on AMD processors.
-        store(facing_x, at, toward_x + (!turns).keep(load::<_, f32x8>(facing_x, at)));
-        store(facing_y, at, toward_y + (!turns).keep(load::<_, f32x8>(facing_y, at)));
+        store(facing_x, at, new_x + (!turns).keep(old_x));
+        store(facing_y, at, new_y + (!turns).keep(old_y));
 
         let chases = has_target & has_any(flags, flag::CHASES) & !in_reach(x, y, reach);
-        let travel = (chases | walks).keep(lanes::min(speed, distance - chases.keep(reach * NEAREST_APPROACH)));
+        let overstep = lanes::min(lanes::max(load(radius, at), reach * OVERSTEP[0]), reach * OVERSTEP[1]);
+        let travel = (chases | walks).keep(lanes::min(speed, distance - chases.keep(reach - overstep)));
         let (push_x, push_y): (f32x8, f32x8) = (load(steps_x, at), load(steps_y, at));
         let (mut step_x, mut step_y, mut arrives) = (toward_x * travel, toward_y * travel, Mask::splat(false));
         if walks.any() {
+            let walks = walks & !has_any(flags, flag::BOMBARDS);
             let lands = walks & le(distance, speed);
             (step_x, step_y) = (lands.pick(x, step_x), lands.pick(y, step_y));
             // Others may be standing on the goal, and then next to it must do.
@@ -63,8 +75,13 @@ pub(super) fn steer(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
             unit.arrive();
             continue;
         }
-        let thrown = unit.buff_with(Control::Knockback).map(|(buff, def)| (buff.charge, def.throw, false));
-        let fleeing = || unit.buff_with(Control::Fear).map(|(buff, _)| (buff.charge, unit.sheet.speed, true));
+        let thrown = unit
+            .buff_that(|def| def.dodge || def.control == Some(Control::Knockback))
+            .map(|(buff, def)| (buff.charge, def.throw, false));
+        let fleeing = || {
+            unit.buff_that(|def| def.control == Some(Control::Fear))
+                .map(|(buff, _)| (buff.charge, unit.sheet.speed, true))
+        };
         let Some((angle, distance, turns)) = thrown.or_else(fleeing) else { continue };
         let (way, at) = (lanes::direction_at(angle), unit.at);
         unit.me.step_x[at] += way.x * distance;
@@ -73,4 +90,23 @@ pub(super) fn steer(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
             (unit.me.facing_x[at], unit.me.facing_y[at]) = way.into();
         }
     }
+}
+
+/// The facing after turning from one direction toward another as far as each kind can in a tick. Zero where nothing `turns`.
+#[inline(always)]
+fn turn(
+    tables: &Tables,
+    kinds: &[KindId],
+    turns: Mask,
+    [x, y]: [f32x8; 2],
+    [to_x, to_y]: [f32x8; 2],
+) -> (f32x8, f32x8) {
+    // No angle has a cosine of -2, so a kind without a turn rate always gets there.
+    let most = |lane: usize| tables.kinds[kinds[lane].index()].turn.unwrap_or(Vec2::new(-2.0, 0.0));
+    let (cosine, sine) =
+        (f32x8::from_array(by_lane(|lane| most(lane).x)), f32x8::from_array(by_lane(|lane| most(lane).y)));
+    let sine = lt(x * to_y - y * to_x, f32x8::ZERO).pick(-sine, sine);
+    let (next_x, next_y) = (x * cosine - y * sine, x * sine + y * cosine);
+    let (length, short) = (lanes::length(next_x, next_y), turns & lt(x * to_x + y * to_y, cosine));
+    (short.pick(snap_lanes(next_x / length), to_x), short.pick(snap_lanes(next_y / length), to_y))
 }

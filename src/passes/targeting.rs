@@ -1,15 +1,14 @@
 //! Follows each unit's target, and finds new ones.
 
 use super::engine::Scratch;
+use super::seeker::Seeker;
 use super::{Actor, Chunk, Scene};
 use crate::lanes::{self, Mask, gather, greater, has_any, le, load, rows_from, same, store, warm};
 use crate::rules::StatId;
 use crate::rules::def::Control;
-use crate::space::{Area, Body, Filter, Index, Shape};
+use crate::space::{Body, Index};
 use crate::state::events::Removal;
-use crate::state::{Armament, Bodies, Duty, Selves, Sheet, Split, category, flag};
-use glam::Vec2;
-use std::cmp::Reverse;
+use crate::state::{Bodies, Duty, Selves, Split, category, flag};
 use wide::{f32x8, u32x8};
 
 /// A hunter with nobody in sight looks across the whole field on one in this many of its turns.
@@ -65,7 +64,8 @@ pub(super) fn aim(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch, rows_moved: 
             changed = has_target & !same(gather(categories, &targets), load(seen, at));
             engaged = has_target & in_reach(x, y, load(reach, at));
         }
-        changed | has_any(flags, flag::LOOK) | (has_any(flags, flag::SEEKS) & on_turn(flags) & (!engaged | ranked))
+        let restless = (has_any(flags, flag::SEEKS) & (!engaged | ranked)) | has_any(flags, flag::VIGILANT);
+        changed | has_any(flags, flag::LOOK) | (restless & on_turn(flags))
     });
     let turn = scene.facts.now % scene.tables.tuning.scan_ticks;
     let ahead = |_: &Bodies<'_>, _, me: &Selves<'_>, at| {
@@ -92,99 +92,6 @@ fn relink(chunk: &mut Chunk<'_, '_>, doubt: bool) {
     }
 }
 
-impl Armament {
-    /// Whether its filter lets it hit a body, wherever that stands.
-    #[inline(always)]
-    pub(super) fn accepts(&self, scene: Scene<'_>, body: &Body) -> bool {
-        let by_tags = || {
-            let sheet = scene.sheet(body.row);
-            self.targets.passes(sheet.movement.layer(), sheet.tags)
-        };
-        body.category & category::target_layers(self.targets.layers) != 0 && (!self.targets.reads_tags() || by_tags())
-    }
-}
-
-/// One unit's search among its enemies.
-#[derive(Clone, Copy)]
-pub(super) struct Seeker<'a> {
-    scene: Scene<'a>,
-    from: Vec2,
-    enemies: u64,
-    weapons: &'a [Armament],
-    filter: Filter,
-}
-
-impl<'a> Seeker<'a> {
-    #[inline(always)]
-    pub fn new(scene: Scene<'a>, from: Vec2, sheet: &'a Sheet) -> Self {
-        let enemies = scene.facts.relations.hostile_to(sheet.faction);
-        let filter = Filter(category::sides(enemies), category::target_layers(sheet.weapon_layers));
-        Self { scene, from, enemies, weapons: &sheet.weapons, filter }
-    }
-
-    /// The same search, for one weapon alone.
-    pub fn for_weapon(self, weapon: &'a Armament) -> Self {
-        let filter = Filter(self.filter.0, category::target_layers(weapon.targets.layers));
-        Self { weapons: std::slice::from_ref(weapon), filter, ..self }
-    }
-
-    /// The weapon that it would close to against a body.
-    #[inline(always)]
-    fn weapon_for(&self, body: &Body) -> Option<&'a Armament> {
-        self.weapons
-            .iter()
-            .find(|weapon| weapon.accepts(self.scene, body))
-            .filter(|_| category::among(body.category, self.enemies))
-    }
-
-    #[inline(always)]
-    pub fn can_hit(&self, body: &Body) -> bool {
-        let usable = |weapon: &Armament| {
-            weapon.accepts(self.scene, body) && (weapon.min_range == 0.0 || body.gap(self.from) >= weapon.min_range)
-        };
-        category::among(body.category, self.enemies) && self.weapons.iter().any(usable)
-    }
-
-    fn priority(&self, body: &Body) -> f32 {
-        self.scene.sheet(body.row).stat(StatId::TARGETING_PRIORITY)
-    }
-
-    #[inline(always)]
-    fn nearest(&self, first: f32, limit: f32, unwanted: u32) -> Option<Body> {
-        let accept = |body: &Body| body.category & unwanted == 0 && self.can_hit(body);
-        let id = |body: &Body| self.scene.bodies.id[body.row as usize];
-        self.scene.index.nearest(self.from, first, limit, self.filter, accept, id).map(|(body, _)| body)
-    }
-
-    /// The best of the bodies whose priority is unusual in one direction.
-    fn best_ranked(&self, limit: f32, rank: u32) -> Option<Body> {
-        if self.scene.index.categories() & rank == 0 {
-            return None;
-        }
-        let area = Area { shape: Shape::Circle { radius: limit }, origin: self.from, direction: Vec2::X };
-        let merit =
-            |body: &Body| (self.priority(body), -body.gap(self.from), Reverse(self.scene.bodies.id[body.row as usize]));
-        let mut best: Option<Body> = None;
-        self.scene.index.query(&area, Filter(self.filter.0, rank), |body, _| {
-            if self.can_hit(&body) && best.is_none_or(|best| merit(&body) > merit(&best)) {
-                best = Some(body);
-            }
-        });
-        best
-    }
-
-    /// The highest priority within `limit`, then the nearest, then the lowest id. `guess` is a likely gap.
-    #[inline(always)]
-    pub fn best(&self, guess: Option<f32>, limit: f32) -> Option<Body> {
-        if guess.is_none() && !self.scene.index.may_hold(self.from, limit, self.filter) {
-            return None;
-        }
-        self.best_ranked(limit, category::RAISED)
-            .or_else(|| self.nearest(guess.unwrap_or(0.0), limit, category::LOWERED))
-            .or_else(|| self.best_ranked(limit, category::LOWERED))
-    }
-}
-
 /// Checks a unit's target and, if it is time, looks for a better one. Returns the target that it ends with.
 #[inline(always)]
 fn review(scene: Scene<'_>, unit: &mut Actor<'_, '_>, on_turn: bool) -> Option<Body> {
@@ -193,25 +100,64 @@ fn review(scene: Scene<'_>, unit: &mut Actor<'_, '_>, on_turn: bool) -> Option<B
     let mut urgent = unit.has(flag::LOOK);
     unit.set(flag::LOOK, false);
     let mut held = unit.has(flag::HAS_TARGET).then(|| scene.bodies.body(unit.me.target_row[at] as usize));
-    if let Some(body) = held.filter(|body| body.category != unit.me.target_seen[at]) {
-        held =
-            held.filter(|_| scene.bodies.id[body.row as usize] == unit.me.target[at] && engage(&seeker, unit, &body));
-        if held.is_none() {
-            urgent = true;
-            unit.drop_target();
-            if unit.has(flag::TAUNTED) {
-                unit.remove_buffs(Removal::Broken, |_, def| def.control == Some(Control::Taunt));
-            }
+    let vigilant = on_turn && unit.has(flag::VIGILANT);
+    if let Some(body) = held {
+        let unchanged = body.category == unit.me.target_seen[at];
+        let valid =
+            unchanged || scene.bodies.id[body.row as usize] == unit.me.target[at] && engage(&seeker, unit, &body);
+        if !valid || vigilant && !seeker.sees(&body) {
+            (held, urgent) = (None, true);
+            lose_target(unit);
         }
     }
-    if !(urgent || on_turn) || !unit.has(flag::SEEKS) || unit.has(flag::TAUNTED) {
-        return held;
+    if vigilant {
+        unit.fade_threat(scene);
+        unit.heed_leash(scene);
     }
+    if (urgent || on_turn) && !unit.is_bound() {
+        held = choose(scene, unit, &seeker, held, urgent);
+    }
+    if unit.has(flag::VIGILANT) {
+        if unit.has(flag::HAS_TARGET) && unit.me.duty[at] == Duty::Idle {
+            unit.set_goal(None);
+        }
+        unit.pace();
+    }
+    held
+}
 
+#[inline(never)]
+fn lose_target(unit: &mut Actor<'_, '_>) {
+    unit.drop_target();
+    if unit.has(flag::TAUNTED) {
+        unit.remove_buffs(Removal::Broken, |_, def| def.control == Some(Control::Taunt));
+    } else if unit.me.duty[unit.at] == Duty::Attack {
+        unit.finish_order();
+    }
+}
+
+/// Picks a target afresh, and returns it.
+#[inline(always)]
+fn choose(
+    scene: Scene<'_>,
+    unit: &mut Actor<'_, '_>,
+    seeker: &Seeker<'_>,
+    held: Option<Body>,
+    urgent: bool,
+) -> Option<Body> {
+    let (at, sheet) = (unit.at, unit.sheet);
+    if let Some(top) = unit.top_threat(scene, seeker, held) {
+        take_target(scene, unit, seeker, &top);
+        unit.set(flag::PROVOKED, true);
+        return Some(top);
+    }
     let engaged = held.filter(|body| {
         let way = body.position - seeker.from;
         in_reach(way.x.into(), way.y.into(), unit.me.reach[at].into()).any()
     });
+    if engaged.is_some() && !is_ranked(scene) {
+        return held;
+    }
     // Among equal priorities the nearest is the one in reach anyway.
     let blocked =
         held.is_some() && is_ranked(scene) && if engaged.is_some() { unit.has(flag::HEMMED) } else { is_stuck(unit) };
@@ -225,22 +171,25 @@ fn review(scene: Scene<'_>, unit: &mut Actor<'_, '_>, on_turn: bool) -> Option<B
     };
     match chosen {
         Some(body) if held.is_some_and(|held| held.row == body.row) => {}
-        Some(body) => {
-            unit.set(flag::PROVOKED, false);
-            unit.set_target(scene.bodies.id[body.row as usize], body.row);
-            engage(&seeker, unit, &body);
-        }
+        Some(body) => take_target(scene, unit, seeker, &body),
         None => {
             unit.drop_target();
             let interval = scene.tables.tuning.scan_ticks;
             let beat =
                 || (scene.facts.now / interval).wrapping_add(unit.ordinal() / interval).is_multiple_of(HUNT_EVERY);
             if unit.me.duty[at] == Duty::Hunt && (urgent || held.is_some() || !unit.has(flag::HAS_GOAL) || beat()) {
-                unit.set_goal(seeker.nearest(Index::ANYWHERE, Index::ANYWHERE, 0).map(|prey| prey.position));
+                unit.set_goal(seeker.prey().map(|prey| prey.position));
             }
         }
     }
     chosen
+}
+
+#[inline(always)]
+fn take_target(scene: Scene<'_>, unit: &mut Actor<'_, '_>, seeker: &Seeker<'_>, body: &Body) {
+    unit.set(flag::PROVOKED, false);
+    unit.set_target(scene.bodies.id[body.row as usize], body.row);
+    engage(seeker, unit, body);
 }
 
 /// Whether anyone's targeting priority is unusual.
@@ -258,6 +207,7 @@ fn is_stuck(unit: &Actor<'_, '_>) -> bool {
 /// Notes how near the unit must come to hit a body. False if it cannot hit it at all.
 #[inline(always)]
 fn engage(seeker: &Seeker<'_>, unit: &mut Actor<'_, '_>, body: &Body) -> bool {
+    let seeker = if unit.is_bound() && !unit.has(flag::TAUNTED) { seeker.on_command(body) } else { *seeker };
     let Some(weapon) = seeker.weapon_for(body) else { return false };
     (unit.me.reach[unit.at], unit.me.target_seen[unit.at]) = (weapon.range + body.radius, body.category);
     true

@@ -2,14 +2,15 @@
 
 use super::engine::Worker;
 use super::{
-    Chunk, Engine, Hooks, Scene, blocking, projectiles, regeneration, separation, steering, targeting, upkeep, weapons,
+    Chunk, Engine, Hooks, Scene, blocking, projectiles, regeneration, rotation, separation, steering, targeting,
+    upkeep, weapons,
 };
 use crate::state::{Rows, Split, State};
 use crate::work::{share, timed, zone};
 
 impl Engine {
     /// With more than one worker, this must run inside a rayon pool.
-    pub fn tick(&mut self, state: &mut State, workers: usize, hooks: Option<&mut dyn Hooks>) {
+    pub fn tick(&mut self, state: &mut State, workers: usize, mut hooks: Option<&mut (dyn Hooks + '_)>) {
         zone!("Tick");
         self.reset_profile();
         state.facts.set_tick(state.facts.now + 1);
@@ -18,8 +19,9 @@ impl Engine {
         self.reorder(state);
         self.index(state);
         self.decide(state);
-        self.resolve(state, hooks);
+        self.resolve(state, hooks.as_deref_mut());
         self.settle(state);
+        self.conclude(state, hooks);
         self.publish_events();
         #[cfg(feature = "tracy")]
         self.plot(state);
@@ -29,23 +31,28 @@ impl Engine {
     fn decide(&mut self, state: &mut State) {
         zone!("Decide");
         let mut columns = state.units.borrow();
+        self.intel.survey(&state.facts, &columns.rows(), &state.shots);
         let Rows { bodies, mut selves } = columns.rows();
-        let scene = Scene::new(&state.facts, &bodies, &self.index);
+        let scene = Scene::new(&state.facts, &bodies, &self.index, &self.intel);
         let workers = &mut self.workers[..self.active];
         let pushers = self.crowds.merge(scene, workers);
         self.pushes.sum(scene, &pushers, workers);
+        upkeep::pulse_zones(scene, &mut state.zones, workers);
         let (rows_moved, doubt) = (std::mem::take(&mut state.rows_moved), std::mem::take(&mut state.doubt_targets));
         if selves.len() == 0 {
             let chunk = &mut Chunk { scene, me: &mut selves, out: &mut workers[0].out };
             projectiles::fly(chunk, &mut state.shots[0], &mut workers[0].scratch.marks, true);
         }
 
-        let chunks = selves.chunks(self.chunk_rows).zip(&mut state.shots).zip(self.pushes.chunks(self.chunk_rows));
+        let chunks =
+            selves.reborrow().chunks(self.chunk_rows).zip(&mut state.shots).zip(self.pushes.chunks(self.chunk_rows));
         share(workers, chunks, |worker, ((mut me, shots), mut pushed)| {
             zone!("Decide chunk");
             let Worker { stopwatch, out, scratch } = worker;
             let chunk = &mut Chunk { scene, me: &mut me, out };
-            let due = timed!(stopwatch, Pulses, upkeep::pulse(chunk, &mut scratch.marks));
+            let due = timed!(stopwatch, Pulses, upkeep::due(chunk.me, scene.facts.now, &mut scratch.marks));
+            timed!(stopwatch, Abilities, rotation::act(chunk, due));
+            timed!(stopwatch, Pulses, upkeep::pulse(chunk, due));
             timed!(stopwatch, Auras, upkeep::emit_auras(chunk, due));
             timed!(stopwatch, Regeneration, regeneration::regenerate(chunk.me));
             timed!(stopwatch, Targeting, targeting::aim(chunk, scratch, rows_moved, doubt));
@@ -55,9 +62,17 @@ impl Engine {
                 blocking::stop_at_pinned(chunk, &pushers, pushed.leaning, &mut scratch.marks);
             });
             timed!(stopwatch, Projectiles, projectiles::fly(chunk, shots, &mut scratch.marks, rows_moved));
-            timed!(stopwatch, Weapons, weapons::fire(chunk, shots, scratch));
+            timed!(stopwatch, Weapons, {
+                weapons::fire(chunk, scratch);
+                chunk.out.launched.drain(..).for_each(|(shot, flight)| shots.push(shot, flight));
+            });
         });
+        if scene.tables.prevents_overkill {
+            self.collect_events(&state.facts);
+            let scene = Scene::new(&state.facts, &bodies, &self.index, &self.intel);
+            timed!(self.workers[0].stopwatch, Weapons, weapons::settle_claims(scene, &mut selves, &mut self.workers));
+        }
         drop(columns);
-        self.collect_events(state);
+        self.collect_events(&state.facts);
     }
 }

@@ -1,10 +1,12 @@
 //! Visits the units whose timers have run out: buff pulses, empty pools and auras.
 
-use super::{Actor, Cause, Chunk, Scene};
+use super::engine::Worker;
+use super::{Actor, Chunk, Scene};
 use crate::lanes::{Marks, Mask, has_any, load, warm};
 use crate::rules::Definition;
 use crate::rules::tables::Effects;
-use crate::state::{Bodies, DamageSource, Dealer, Purpose, Selves, flag};
+use crate::state::{ActiveZone, Bodies, Cause, DamageSource, Dealer, Purpose, Selves, flag};
+use crate::work::{share, timed};
 use wide::u32x8;
 
 /// The rows that are due by this tick.
@@ -17,11 +19,9 @@ pub(super) fn due<'m>(me: &Selves<'_>, now: u32, marks: &'m mut Marks) -> &'m [u
     })
 }
 
-/// Returns the rows that it visited.
 #[inline(never)]
-pub(super) fn pulse<'m>(chunk: &mut Chunk<'_, '_>, marks: &'m mut Marks) -> &'m [u32] {
+pub(super) fn pulse(chunk: &mut Chunk<'_, '_>, rows: &[u32]) {
     let scene = chunk.scene;
-    let rows = due(chunk.me, scene.facts.now, marks);
     let ahead = |bodies: &Bodies<'_>, row, me: &Selves<'_>, at| {
         warm(me.buffs, at);
         warm(me.health, at);
@@ -31,9 +31,20 @@ pub(super) fn pulse<'m>(chunk: &mut Chunk<'_, '_>, marks: &'m mut Marks) -> &'m 
     chunk.visit(rows, ahead, |unit| {
         pulse_buffs(scene, unit);
         // A pool's rate, and a corpse's timer, are for the end of the tick to look at.
-        if unit.is_dead() || unit.is_tended() { tend_pools(scene, unit) } else { unit.schedule() }
+        if unit.is_dead() || unit.is_tended() {
+            tend_pools(scene, unit);
+        } else if !unit.has(flag::STALE) {
+            unit.schedule();
+        }
     });
-    rows
+}
+
+pub(super) fn pulse_zones(scene: Scene<'_>, zones: &mut Vec<ActiveZone>, workers: &mut [Worker]) {
+    const ZONES_PER_TASK: usize = 256;
+    share(workers, zones.chunks_mut(ZONES_PER_TASK), |worker, zones| {
+        timed!(worker.stopwatch, Pulses, zones.iter_mut().for_each(|zone| scene.pulse_zone(zone, &mut worker.out)));
+    });
+    zones.retain(|zone| zone.ends.next_tick() > scene.facts.now);
 }
 
 #[inline(never)]
@@ -41,7 +52,7 @@ pub(super) fn emit_auras(chunk: &mut Chunk<'_, '_>, due: &[u32]) {
     let scene = chunk.scene;
     for &at in due.iter().filter(|_| !scene.tables.auras.is_empty()) {
         let mut unit = chunk.actor(at as usize);
-        if !unit.sheet.auras.is_empty() && !unit.is_dead() {
+        if !unit.sheet.auras.is_empty() && !unit.is_dead() && !unit.has(flag::AWAY) {
             unit.emit_auras(scene);
         }
     }
@@ -91,7 +102,6 @@ fn run_on_self(
 ) {
     let (dice, here) = (scene.facts.dice(unit.id(), purpose, *sequence), unit.position());
     *sequence += 1;
-    let cause =
-        Cause { dealer, source: DamageSource::Pulse, dice, scale, origin: here, aim: here, target: Some(unit.row()) };
+    let cause = Cause { scale, ..Cause::new(dealer, DamageSource::Pulse, dice, here).at(here, Some(unit.row())) };
     scene.run(effects, &cause, unit.out);
 }

@@ -82,6 +82,16 @@ ids! {
     AttackTypeId(u8) "attack type" attack_type,
     /// An armor type.
     ArmorTypeId(u8) "armor type" armor_type,
+    /// An ability.
+    AbilityId(u16) "ability" ability,
+    /// An effect that the host carries out.
+    CustomEffectId(u16) "custom effect" custom_effect,
+    /// Something that units drop or yield, such as gold.
+    ResourceId(u16) "resource" resource,
+    /// An experience curve.
+    CurveId(u16) "curve" curve,
+    /// A loot table.
+    LootTableId(u16) "loot table" loot_table,
     /// An equipment slot.
     SlotId(u8) "slot" slot,
 }
@@ -127,6 +137,7 @@ built_in!(StatId {
     ATTACK_RANGE_BONUS "attack_range_bonus",
     PROJECTILE_SPEED "projectile_speed",
     COOLDOWN_REDUCTION "cooldown_reduction",
+    POTION_COOLDOWN_REDUCTION "potion_cooldown_reduction",
     MOVE_SPEED "move_speed",
     AGGRO_RANGE "aggro_range",
     VISION_RADIUS "vision_radius",

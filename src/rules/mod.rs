@@ -11,16 +11,18 @@ pub(crate) mod tables;
 mod time;
 
 pub(crate) use compile::check::{self, Checker};
+pub use def::effect::DamageSource;
 pub(crate) use document::Document;
 pub use equipment::EquipRefusal;
 pub use ids::{
-    ArmorTypeId, AttackTypeId, BuffId, DamageTypeId, Definition, EffectId, FactionId, ItemId, KindId, PoolId, SlotId,
-    StatId, TagId, UpgradeId,
+    AbilityId, ArmorTypeId, AttackTypeId, BuffId, CurveId, CustomEffectId, DamageTypeId, Definition, EffectId,
+    FactionId, ItemId, KindId, LootTableId, PoolId, ResourceId, SlotId, StatId, TagId, UpgradeId,
 };
 pub(crate) use problem::At;
 pub use problem::{Problem, RulesError};
 pub(crate) use source::{Immunities, Modifier, Override, Tags};
 pub use source::{Immunity, Operation, Source, Trait};
+pub use tables::Goods;
 pub(crate) use time::Time;
 
 use def::RulesDef;

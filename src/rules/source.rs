@@ -52,6 +52,10 @@ pub enum Trait {
     CanCast(bool),
     /// Whether it takes no damage and cannot be targeted.
     Invulnerable(bool),
+    /// Whether enemies need detection to pick it as a target.
+    Stealth(bool),
+    /// Whether it can pick targets that have stealth.
+    Detection(bool),
 }
 
 /// A trait, or one of the overrides that point into the compiled tables and so come only from rules.
@@ -122,6 +126,8 @@ pub struct Source {
     pub(crate) tags: Tags,
     pub(crate) immunities: Vec<Immunity>,
     pub(crate) auras: Vec<u32>,
+    pub(crate) procs: Vec<u32>,
+    pub(crate) abilities: Vec<super::AbilityId>,
 }
 
 impl Source {

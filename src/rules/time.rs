@@ -44,6 +44,14 @@ impl Time {
         self.0.div_ceil(Self::PARTS) as u32
     }
 
+    /// This duration times a factor that was worked out in `f32`. A result that misses a whole tick only
+    /// by that rounding is put on it, or it would wait for the next.
+    pub fn scaled_roughly(self, factor: f32) -> Self {
+        let exact = self.scaled(factor.into());
+        let whole = Self::at((exact + Self(Self::PARTS / 2)).tick());
+        if exact.0.abs_diff(whole.0) <= exact.0 >> 21 { whole } else { exact }
+    }
+
     /// This duration times a factor, to the nearest part.
     pub fn scaled(self, factor: f64) -> Self {
         Self((self.0 as f64 * factor + 0.5) as u64).min(Self::NEVER)

@@ -24,6 +24,8 @@ pub(super) struct ArmyDef {
 enum OrderDef {
     Move(Vec<f64>),
     AttackMove(Vec<f64>),
+    Patrol(Vec<f64>),
+    AttackGround(Vec<f64>),
     Hunt,
     Hold,
     Stop,
@@ -74,6 +76,8 @@ impl Army {
             order: match &def.order {
                 Some(OrderDef::Move(goal)) => Order::Move(point(check, at.key("order"), goal)),
                 Some(OrderDef::AttackMove(goal)) => Order::AttackMove(point(check, at.key("order"), goal)),
+                Some(OrderDef::Patrol(goal)) => Order::Patrol(point(check, at.key("order"), goal)),
+                Some(OrderDef::AttackGround(goal)) => Order::AttackGround(point(check, at.key("order"), goal)),
                 Some(OrderDef::Hunt) | None => Order::Hunt,
                 Some(OrderDef::Hold) => Order::Hold,
                 Some(OrderDef::Stop) => Order::Stop,
@@ -98,8 +102,7 @@ impl Army {
 
     /// The block faces along the axis nearest to its goal or to `middle`, so that opposed armies mirror each other.
     fn spawns(&self, middle: Vec2) -> impl Iterator<Item = Spawn> {
-        let (duty, goal) = self.order.split();
-        let way = goal.unwrap_or(middle) - self.center;
+        let way = self.order.split().1.unwrap_or(middle) - self.center;
         let forward =
             if way.y.abs() > way.x.abs() { Vec2::Y * way.y.signum() } else { Vec2::X * (way.x + 0.0).signum() };
         let len = self.len().max(1);
@@ -111,7 +114,7 @@ impl Army {
             let (rank, abreast) = (place / files, files.min(len - place / files * files));
             let offset = forward.perp() * from_middle((place % files + 7 * rank) % abreast, abreast)
                 - forward * from_middle(rank, ranks);
-            let order = Order::join(duty, goal.unwrap_or_default() + offset);
+            let order = self.order.moved(|goal| goal + offset);
             Spawn::new(kind, self.faction).at(self.center + offset).facing(forward).order(order)
         })
     }
@@ -124,7 +127,7 @@ pub(super) fn deploy(armies: &[Army], battle: &mut Battle) -> Result<(), Error> 
     let mut rest = &ids[..];
     for army in armies {
         let members = rest.split_off(..army.len()).unwrap_or_default();
-        if army.order.split().1.is_some() {
+        if matches!(army.order, Order::Move(_) | Order::AttackMove(_)) {
             battle.queue_order(members, Order::Hunt)?;
         }
     }
@@ -149,8 +152,7 @@ pub(super) fn rescale(armies: &mut [Army], units: usize) {
             counted += *count;
             *count = scaled(counted, old_len, new_len) - start;
         }
-        let (duty, goal) = army.order.split();
-        (army.center, army.order) = (army.center * stretch, Order::join(duty, goal.unwrap_or_default() * stretch));
+        (army.center, army.order) = (army.center * stretch, army.order.moved(|goal| goal * stretch));
         army.files = army.files.map(|files| ((files as f32 * stretch + 0.5) as usize).max(1));
     }
 }

@@ -1,6 +1,8 @@
 //! Rules plus armies: battles that files describe, and the workloads that examples, benches and tests share.
 
 mod army;
+mod boards;
+mod host;
 mod run;
 mod workloads;
 
@@ -10,7 +12,9 @@ pub use workloads::Workload;
 use crate::battle::{Battle, Config, Error};
 use crate::limits::MAX_UNITS;
 use crate::rules::{At, Checker, Document, Rules, RulesError, check};
+use crate::state::events::EventKinds;
 use army::{Army, ArmyDef};
+use host::Host;
 use serde::Deserialize;
 
 const DEFAULT_TIME_LIMIT: f64 = 3600.0;
@@ -85,11 +89,15 @@ impl Scenario {
 
     /// Starts a battle with every unit in place.
     pub fn start(&self, config: Config) -> Result<Run, Error> {
-        let mut battle = Battle::new(self.rules.clone(), config)?;
-        match &self.deployment {
-            Deployment::Armies(armies) => army::deploy(armies, &mut battle)?,
-            Deployment::Workload(workload, count) => workload.deploy(*count, &mut battle)?,
-        }
-        Ok(Run::new(battle, self.time_limit))
+        let is = |wanted| matches!(self.deployment, Deployment::Workload(workload, _) if workload == wanted);
+        let (seed, events) =
+            (config.seed, config.events | if is(Workload::Blob) { EventKinds::ARRIVALS } else { EventKinds::empty() });
+        let mut battle = Battle::new(self.rules.clone(), Config { events, ..config })?;
+        let host = match &self.deployment {
+            Deployment::Armies(armies) => army::deploy(armies, &mut battle).map(|()| Host::Watching)?,
+            Deployment::Workload(workload, count) => workload.deploy(*count, &mut battle, seed)?,
+        };
+        let endless = matches!(self.deployment, Deployment::Workload(..)) && !is(Workload::Front);
+        Ok(Run::new(battle, host, self.time_limit, endless))
     }
 }

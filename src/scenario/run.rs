@@ -1,5 +1,6 @@
 //! A scenario being fought, and how it ends.
 
+use super::host::Host;
 use crate::battle::{Battle, Selection};
 use crate::rules::{Definition, FactionId, PoolId};
 use crate::state::{Relation, Tally, UnitId};
@@ -39,7 +40,10 @@ pub struct Standing {
 #[derive(Debug)]
 pub struct Run {
     battle: Battle,
+    host: Host,
     last_tick: u32,
+    /// Whether only the clock ends it.
+    endless: bool,
     /// The tally when the sides were last counted, and the outcome by that count.
     counted: Option<((u64, usize), Option<Outcome>)>,
     last_hurt: (Tally, u32),
@@ -48,9 +52,9 @@ pub struct Run {
 }
 
 impl Run {
-    pub(super) fn new(battle: Battle, time_limit: f64) -> Self {
+    pub(super) fn new(battle: Battle, host: Host, time_limit: f64, endless: bool) -> Self {
         let last_tick = crate::rules::Time::from_seconds(time_limit, battle.rules().tick_rate()).next_tick();
-        Self { battle, last_tick, counted: None, last_hurt: (Tally::default(), 0), lull: None }
+        Self { battle, host, endless, last_tick, counted: None, last_hurt: (Tally::default(), 0), lull: None }
     }
 
     /// The battle.
@@ -68,8 +72,10 @@ impl Run {
         self.battle
     }
 
-    /// Runs one tick, whether or not the scenario is over.
+    /// Makes the workload's own calls, if it has any, and runs one tick, whether or not the scenario is over.
     pub fn step(&mut self) {
+        // A refused call changes nothing, and only a battle that its caller has filled to the limit refuses these.
+        self.host.act(&mut self.battle).ok();
         self.battle.step();
     }
 
@@ -85,6 +91,9 @@ impl Run {
 
     /// How the scenario has ended, if it has. Ask after every step, since this is what watches for a stalemate.
     pub fn outcome(&mut self) -> Option<Outcome> {
+        if self.endless {
+            return (self.battle.tick() >= self.last_tick).then_some(Outcome::TimeUp);
+        }
         let census = (self.battle.tally().deaths, self.battle.unit_count());
         let decided = match self.counted {
             Some((counted, None)) if counted == census => None,
@@ -115,7 +124,10 @@ impl Run {
         let (mut counts, mut present) = ([0usize; crate::limits::MAX_FACTIONS], Vec::new());
         for ((kind, &faction), &alive) in columns.kinds().iter().zip(columns.factions()).zip(columns.alive()) {
             let kind = &tables.kinds[kind.index()];
-            if !(alive || kind.respawn.is_some()) || kind.pool(PoolId::HEALTH).is_none() {
+            if !(alive || kind.respawn.is_some())
+                || tables.factions[faction.index()].wildlife
+                || kind.pool(PoolId::HEALTH).is_none()
+            {
                 continue;
             }
             counts[faction.index()] += 1;

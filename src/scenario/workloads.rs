@@ -1,95 +1,90 @@
 //! The benchmark workloads. Each is plain data and public calls: the engine knows none of them.
 
-use super::army::{self, Army};
+use super::boards::{self, BUNDLED};
+use super::host::Host;
 use super::{DEFAULT_TIME_LIMIT, Deployment, Scenario};
-use crate::battle::{Battle, Error, Spawn};
+use crate::battle::{Battle, Error};
+use crate::rules::Rules;
 use crate::rules::def::{RespawnDef, RulesDef};
-use crate::rules::{FactionId, KindId, Rules};
-use crate::state::Order;
-use glam::Vec2;
 
 const SKIRMISH: &str = include_str!("../../scenarios/skirmish.toml");
-const SPACING: f32 = 1.5;
-/// Of every twenty units, how many are of each kind.
-const MIX: [(&str, usize); 5] = [("swordsman", 8), ("cleaver", 2), ("archer", 6), ("mage", 3), ("banner", 1)];
-const BUNDLED: &str = "the bundled rules are tested";
+const ARCANA: &str = include_str!("arcana.toml");
+/// Kinds that only `idle` and `siege` use.
+const SPECIALISTS: &str = include_str!("specialists.toml");
 
-/// A standard battle for benchmarks and tests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Workload {
+macro_rules! workloads {
+    ($($(#[$doc:meta])* $workload:ident $name:literal,)*) => {
+        /// A standard battle for benchmarks and tests.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Workload {
+            $($(#[$doc])* $workload,)*
+        }
+
+        impl Workload {
+            /// Every workload.
+            pub const ALL: &[Self] = &[$(Self::$workload),*];
+
+            /// Its name on the command line.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$workload => $name,)*
+                }
+            }
+        }
+    };
+}
+
+workloads! {
     /// A chequerboard of two armies in which everyone fights and the dead return after two seconds.
-    Brawl,
+    Brawl "brawl",
     /// Two wide lines that meet and fight to the end.
-    Front,
+    Front "front",
+    /// Two armies at rest, out of each other's sight. A tenth have an aggro range of 60.
+    Idle "idle",
+    /// The brawl among large buildings, with a tenth of it artillery, and ten scouts far away.
+    Siege "siege",
+    /// One faction that is kept walking to one point, on which a tenth of it was spawned.
+    Blob "blob",
+    /// The brawl, with a hundredth despawned and as many spawned at random places each tick.
+    Churn "churn",
+    /// Four factions with mana, shields, abilities, procs, many buffs, unique gear, threat and fog.
+    Arcana "arcana",
 }
 
 impl Workload {
-    /// Every workload.
-    pub const ALL: &[Self] = &[Self::Brawl, Self::Front];
-
-    /// Its name on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Brawl => "brawl",
-            Self::Front => "front",
-        }
-    }
-
     /// The workload of a name.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|workload| workload.name() == name)
     }
 
-    /// The workload with this many units.
+    /// The workload with this many units. All but `front` end after a minute of battle.
     pub fn scenario(self, units: usize) -> Result<Scenario, Error> {
-        let mut def = RulesDef::from_toml(SKIRMISH).expect(BUNDLED);
-        if self == Self::Brawl {
+        let text = match self {
+            Self::Arcana => ARCANA.into(),
+            Self::Idle | Self::Siege => format!("{SKIRMISH}\n{SPECIALISTS}"),
+            _ => SKIRMISH.into(),
+        };
+        let mut def = RulesDef::from_toml(&text).expect(BUNDLED);
+        if matches!(self, Self::Brawl | Self::Siege | Self::Churn) {
             def.units.values_mut().for_each(|unit| unit.respawn = Some(RespawnDef::default().after(2)));
         }
         let time_limit = if self == Self::Front { DEFAULT_TIME_LIMIT } else { 60.0 };
-        Scenario { rules: Rules::new(&def).expect(BUNDLED), deployment: Deployment::Workload(self, 0), time_limit }
-            .with_units(units)
+        let rules = Rules::new(&def).expect(BUNDLED);
+        Scenario { rules, deployment: Deployment::Workload(self, 0), time_limit }.with_units(units)
     }
 
-    pub(super) fn deploy(self, units: usize, battle: &mut Battle) -> Result<(), Error> {
-        let rules = battle.rules();
-        let mix = MIX.map(|(name, count)| (rules.unit(name).expect(BUNDLED), count));
-        let sides = ["red", "blue"].map(|name| rules.faction(name).expect(BUNDLED));
+    /// Returns what the host does before each tick.
+    pub(super) fn deploy(self, units: usize, battle: &mut Battle, seed: u64) -> Result<Host, Error> {
         match self {
-            Self::Brawl => battle.spawn_all(&chequerboard(units, &mix, sides)).map(drop),
-            Self::Front => army::deploy(&lines(units, &mix, sides), battle),
+            Self::Brawl => boards::brawl(units, battle).map(drop)?,
+            Self::Front => boards::front(units, battle)?,
+            Self::Idle => boards::idle(units, battle)?,
+            Self::Siege => boards::siege(units, battle)?,
+            Self::Arcana => boards::arcana(units, battle)?,
+            Self::Blob => return boards::blob(units, battle).map(|()| Host::Herding),
+            Self::Churn => return boards::brawl(units, battle).map(|ids| Host::churning(ids, battle, seed)),
         }
+        Ok(Host::Watching)
     }
-}
-
-fn chequerboard(units: usize, mix: &[(KindId, usize)], sides: [FactionId; 2]) -> Vec<Spawn> {
-    let kinds: Vec<_> = mix.iter().flat_map(|&(kind, count)| std::iter::repeat_n(kind, count)).collect();
-    let side = units.saturating_sub(1).isqrt() + 1;
-    let spawn = |(column, row): (usize, usize)| {
-        let (kind, faction) = (kinds[(7 * column + 3 * row) % kinds.len()], sides[(column / 10 + row / 10) % 2]);
-        Spawn::new(kind, faction).at(Vec2::new(column as f32, row as f32) * SPACING)
-    };
-    (0..units).map(|unit| spawn((unit % side, unit / side))).collect()
-}
-
-fn lines(units: usize, mix: &[(KindId, usize)], sides: [FactionId; 2]) -> Vec<Army> {
-    const NO_MANS_LAND: f32 = 40.0;
-    /// How many times wider than deep each line is.
-    const SLENDERNESS: usize = 40;
-    let files = (units / 2 * SLENDERNESS).isqrt().max(1);
-    let offset = (NO_MANS_LAND + (units / 2).div_ceil(files) as f32 * SPACING) / 2.0;
-    let mut armies = sides.map(|faction| Army {
-        faction,
-        units: mix.to_vec(),
-        center: Vec2::ZERO,
-        spacing: SPACING,
-        files: None,
-        order: Order::Stop,
-    });
-    army::rescale(&mut armies, units);
-    for (army, center) in armies.iter_mut().zip([Vec2::NEG_Y * offset, Vec2::Y * offset]) {
-        (army.center, army.files, army.order) = (center, Some(files), Order::AttackMove(-center));
-    }
-    armies.into()
 }

@@ -160,6 +160,7 @@ impl Grid {
 
     /// Visits each body in the cells at most once, eight at a time, and surely if it passes the filter.
     #[inline(always)]
+    #[expect(clippy::redundant_closure, reason = "a closure can be marked for inlining, and a reference cannot")]
     pub(super) fn sweep(&self, cells: CellBox, filter: Filter, mut visit: impl FnMut(Candidates)) {
         let (starts, sorted) = (&self.starts[..], self.sorted());
         let bodies_in = |run: &Range<u32>| starts[run.start as usize]..starts[run.end as usize];

@@ -110,3 +110,9 @@ impl Filter {
         has_any(category, self.0) & has_any(category, self.1)
     }
 }
+
+/// The nearest point that a body can stand on.
+pub(crate) fn within_world(point: Vec2) -> Vec2 {
+    let edge = Vec2::splat(crate::limits::MAX_COORDINATE);
+    point.clamp(-edge, edge).map(crate::lanes::snap)
+}

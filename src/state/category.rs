@@ -4,13 +4,14 @@ use crate::rules::FactionId;
 use crate::rules::def::Layer;
 
 /// Factions share this many bits. A query lets through all that share a bit, and then tests the exact faction.
-const SIDES: u32 = 14;
-const FACTION_SHIFT: u32 = SIDES;
+const SIDES: u32 = 13;
+const FACTION_SHIFT: u32 = 14;
 const LAYER_SHIFT: u32 = 20;
 const TARGET_LAYER_SHIFT: u32 = 23;
 
 /// The layer that it pushes on.
 pub(crate) const LAYERS: u32 = layers(0b111);
+pub(crate) const STEALTH: u32 = 1 << SIDES;
 /// It is never pushed, and nothing passes through it.
 pub(crate) const PINNED: u32 = 1 << 26;
 /// Its targeting priority is above the usual one.

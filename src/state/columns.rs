@@ -1,7 +1,7 @@
 //! The components of a unit, one hecs column each, and the bundles of slices that passes work on.
 
-use super::{Buffs, Duty, Order, PoolState, UnitId};
-use crate::rules::{FactionId, KindId, Time};
+use super::{Buffs, Duty, Extras, Order, PoolState, Reload, UnitId};
+use crate::rules::{FactionId, KindId};
 use bytemuck::TransparentWrapper;
 use glam::Vec2;
 use hecs::{Archetype, ArchetypeColumnMut, ColumnBatch, ColumnBatchType};
@@ -109,6 +109,13 @@ macro_rules! columns {
                 len: usize,
                 $($(#[$doc])* pub $field: &'a mut [$Value],)*
                 $($($(#[$side_doc])* pub $side: &'a mut [$Side],)*)?
+            }
+
+            impl $Group<'_> {
+                #[allow(dead_code, reason = "not every group is lent twice")]
+                pub fn reborrow(&mut self) -> $Group<'_> {
+                    $Group { first: self.first, len: self.len, $($field: self.$field,)* $($($side: self.$side,)*)? }
+                }
             }
 
             impl Split for $Group<'_> {
@@ -233,9 +240,8 @@ columns! {
         reach: Reach(f32),
         /// The first tick on which any weapon is ready.
         ready: Ready(u32),
-        /// When the first weapon is ready.
-        reload: Reload(Time),
-        other_reloads: OtherReloads(ThinVec<Time>),
+        reload: FirstReload(Reload),
+        other_reloads: OtherReloads(ThinVec<Reload>),
         /// Distance a tick.
         speed: Speed(f32),
         step_x: StepX(f32),
@@ -251,6 +257,7 @@ columns! {
         due: Due(u32),
         buffs: ActiveBuffs(Buffs),
         died_at: DiedAt(u32),
+        extras: AnyExtras(Option<Box<Extras>>),
         ;
         /// One for each of the rules' extra pools, like the next two.
         pool_value: f64,

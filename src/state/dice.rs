@@ -12,6 +12,10 @@ pub(crate) enum Purpose {
     Aura,
     EmptyPool,
     Command,
+    Cast,
+    Effect,
+    Roam,
+    Death,
 }
 
 /// The seed of one roll, and of all the rolls that follow from it.
@@ -77,6 +81,11 @@ impl Dice {
         } else {
             roll.least + (roll.most - roll.least) * self.chances()[0]
         }
+    }
+
+    /// A point spread evenly over a disc around the origin.
+    pub fn point_within(self, radius: f32) -> Vec2 {
+        self.direction() * (radius * self.chances()[1].sqrt())
     }
 
     pub fn direction(self) -> Vec2 {

@@ -4,9 +4,9 @@
 //! A step publishes what happened in it and in the commands since the step before. Within a kind,
 //! events are in the order of the passes that caused them, then by unit id, on every machine alike.
 
-use super::{DamageSource, UnitId};
+use super::{DamageSource, Target, UnitId};
 use crate::rules::def::Channel;
-use crate::rules::{BuffId, DamageTypeId, FactionId, KindId, PoolId};
+use crate::rules::{AbilityId, BuffId, CustomEffectId, DamageTypeId, FactionId, Goods, KindId, PoolId};
 use glam::Vec2;
 
 /// A unit, with the host's number for it.
@@ -42,6 +42,8 @@ pub struct Hit {
     pub channel: Channel,
     /// How it came about.
     pub source: DamageSource,
+    /// The ability that caused it, if one did.
+    pub ability: Option<AbilityId>,
     /// Where the victim stood.
     pub position: Vec2,
 }
@@ -186,6 +188,10 @@ pub enum PresenceChange {
     Revived,
     /// It was despawned, and its id is now stale.
     Despawned,
+    /// It was taken off the field.
+    Withdrawn,
+    /// It was put back.
+    Deployed,
 }
 
 /// The start or the end of a projectile's flight.
@@ -196,10 +202,111 @@ pub struct ShotEvent {
     pub unit: UnitRef,
     /// The same at both ends.
     pub shot: u64,
-    /// Whether this is the end.
-    pub landed: bool,
+    /// What happened.
+    pub change: ShotChange,
     /// Where it starts or ends.
     pub position: Vec2,
+}
+
+/// What happened to a projectile. Each launch is followed in time by one of the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ShotChange {
+    /// It set off.
+    Launched,
+    /// It arrived, whether or not anyone was there.
+    Landed,
+    /// Its lifetime ran out, or it lost its target.
+    Fizzled,
+}
+
+/// The start or the end of a lasting area.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ZoneEvent {
+    /// Who laid it, or [`UnitId::NONE`].
+    pub unit: UnitRef,
+    /// The same at both ends.
+    pub zone: u64,
+    /// Whether this is the end.
+    pub ended: bool,
+    /// Its aim point.
+    pub position: Vec2,
+}
+
+/// A step in a cast.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CastEvent {
+    /// The caster.
+    pub unit: UnitRef,
+    /// The ability.
+    pub ability: AbilityId,
+    /// What it is aimed at.
+    pub target: Target,
+    /// What happened.
+    pub change: CastChange,
+}
+
+/// What happened to a cast. Each `Started` is followed in time by `Finished` or `Interrupted`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CastChange {
+    /// It was paid for and began.
+    Started,
+    /// Its cast time is over: it took effect, or its channel began.
+    Released,
+    /// It is over.
+    Finished,
+    /// It was cut short.
+    Interrupted,
+    /// It was queued, and will not start after all.
+    Dropped,
+}
+
+/// An effect for the host to carry out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CustomEffect {
+    /// Who caused it, or [`UnitId::NONE`].
+    pub unit: UnitRef,
+    /// Which effect.
+    pub effect: CustomEffectId,
+    /// Whom it is aimed at, if anyone.
+    pub target: Option<UnitRef>,
+    /// Where it is aimed.
+    pub position: Vec2,
+    /// Falloff and stacks, as a factor.
+    pub strength: f32,
+    pub(crate) order: u64,
+}
+
+/// Something that a dying unit dropped, or that a resource node gave for a hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Loot {
+    /// The dead unit or the node.
+    pub unit: UnitRef,
+    /// Its killer or gatherer.
+    pub receiver: Option<UnitRef>,
+    /// What.
+    pub goods: Goods,
+    /// How much.
+    pub amount: f32,
+    /// Where.
+    pub position: Vec2,
+}
+
+/// Levels gained by experience.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LevelUp {
+    /// The unit.
+    pub unit: UnitRef,
+    /// Its level before.
+    pub from: u32,
+    /// Its level now.
+    pub to: u32,
 }
 
 /// Something about one unit that needs no further detail.
@@ -269,10 +376,20 @@ events! {
     5 PRESENCE presence: Presence;
     /// Projectiles launched and landed.
     6 SHOTS shots: ShotEvent, shot;
-    /// Units that finished a move or an attack-move.
+    /// Units that finished a move, an attack-move or an attack order.
     7 ARRIVALS arrivals: Notice;
     /// Units whose modifiers, traits or tags changed.
     8 STAT_CHANGES stat_changes: Notice;
+    /// Casts starting, taking effect and ending.
+    9 CASTS casts: CastEvent;
+    /// Lasting areas starting and ending.
+    10 ZONES zones: ZoneEvent, zone;
+    /// Effects for the host to carry out.
+    11 CUSTOM_EFFECTS custom_effects: CustomEffect, order;
+    /// Drops and yields.
+    12 LOOT loot: Loot;
+    /// Levels gained by experience.
+    13 LEVEL_UPS level_ups: LevelUp;
 }
 
 /// Sorts the events from `start` on, keeping the order of each unit's own. Unlike a stable sort, it allocates nothing.

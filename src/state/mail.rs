@@ -1,29 +1,9 @@
 //! What one unit sends another during a tick, binned by the chunk of rows that will receive it.
 
-use super::{Dice, Sheets, UnitId};
+use super::{DamageSource, Dice, Sheets, Trail, UnitId};
 use crate::rules::tables::Form;
 use glam::Vec2;
 use std::cmp::Ordering;
-
-/// How a hit came about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum DamageSource {
-    /// A weapon without a projectile, on its target.
-    Melee,
-    /// A weapon's projectile, on its target.
-    Ranged,
-    /// A weapon's splash, on anyone but its target.
-    Splash,
-    /// An ability, or an effect that the host ran for a unit.
-    Ability,
-    /// A buff's pulse.
-    Pulse,
-    /// Thorns.
-    Reflection,
-    /// Something that no unit caused, such as lava or hunger.
-    Environment,
-}
 
 /// Who is behind a hit or a buff. Sheets never change, so this keeps the faction and attack numbers
 /// of the moment when it was made, whatever becomes of the unit.
@@ -55,6 +35,7 @@ pub(crate) struct Hit {
     pub origin: Vec2,
     pub form: Form,
     pub source: DamageSource,
+    pub trail: Trail,
     pub can_crit: bool,
     pub can_evade: bool,
     pub runs_on_hit: bool,
@@ -72,6 +53,7 @@ pub(crate) struct Delivery {
     pub dice: Dice,
     pub origin: Vec2,
     pub source: DamageSource,
+    pub trail: Trail,
 }
 
 pub(crate) trait Letter: Copy {
@@ -88,7 +70,7 @@ impl Letter for Hit {
     }
 
     fn precedence(&self, other: &Self, sheets: &Sheets) -> Ordering {
-        let first = |hit: &Self| (hit.dealer.id, hit.source, hit.damage, hit.dice);
+        let first = |hit: &Self| (hit.dealer.id, hit.source, hit.damage, hit.dice, hit.trail);
         let rest = |hit: &Self| {
             let numbers = [hit.amount, hit.scale, hit.mitigated_scale, hit.absorbed, hit.origin.x, hit.origin.y]
                 .map(f32::to_bits);
@@ -105,7 +87,7 @@ impl Letter for Delivery {
     }
 
     fn precedence(&self, other: &Self, sheets: &Sheets) -> Ordering {
-        let first = |letter: &Self| (letter.dealer.id, letter.source, letter.grant, letter.dice);
+        let first = |letter: &Self| (letter.dealer.id, letter.source, letter.grant, letter.dice, letter.trail);
         let rest = |letter: &Self| {
             (
                 [letter.scale, letter.origin.x, letter.origin.y].map(f32::to_bits),

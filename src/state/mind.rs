@@ -1,5 +1,6 @@
 //! A unit's orders, and the flags that tell vector passes what it does.
 
+use super::UnitId;
 use glam::Vec2;
 
 /// What a unit is told to do.
@@ -16,9 +17,15 @@ pub enum Order {
     Hunt,
     /// Stand fast: never chase, never be pushed, and fire at what is in range.
     Hold,
+    /// Attack one unit until it is dead or out of sight. It must be an enemy, or attackable on command.
+    Attack(UnitId),
+    /// Walk into range of a point, and keep firing at the ground there.
+    AttackGround(Vec2),
+    /// Attack-move back and forth between where it stands and a point.
+    Patrol(Vec2),
 }
 
-/// An order without its point.
+/// An order without its point or unit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Duty {
     #[default]
@@ -27,6 +34,9 @@ pub(crate) enum Duty {
     AttackMove,
     Hunt,
     Hold,
+    Attack,
+    AttackGround,
+    Patrol,
 }
 
 impl Order {
@@ -37,16 +47,32 @@ impl Order {
             Self::AttackMove(goal) => (Duty::AttackMove, Some(goal)),
             Self::Hunt => (Duty::Hunt, None),
             Self::Hold => (Duty::Hold, None),
+            Self::Attack(_) => (Duty::Attack, None),
+            Self::AttackGround(goal) => (Duty::AttackGround, Some(goal)),
+            Self::Patrol(goal) => (Duty::Patrol, Some(goal)),
         }
     }
 
-    pub(crate) fn join(duty: Duty, goal: Vec2) -> Self {
+    pub(crate) fn quarry(self) -> UnitId {
+        if let Self::Attack(unit) = self { unit } else { UnitId::NONE }
+    }
+
+    /// The same order, with its point changed if it has one.
+    pub(crate) fn moved(self, change: impl FnOnce(Vec2) -> Vec2) -> Self {
+        let (duty, goal) = self.split();
+        Self::join(duty, goal.map(change).unwrap_or_default(), self.quarry())
+    }
+
+    pub(crate) fn join(duty: Duty, goal: Vec2, quarry: UnitId) -> Self {
         match duty {
             Duty::Idle => Self::Stop,
             Duty::Move => Self::Move(goal),
             Duty::AttackMove => Self::AttackMove(goal),
             Duty::Hunt => Self::Hunt,
             Duty::Hold => Self::Hold,
+            Duty::Attack => Self::Attack(quarry),
+            Duty::AttackGround => Self::AttackGround(goal),
+            Duty::Patrol => Self::Patrol(goal),
         }
     }
 }
@@ -63,7 +89,9 @@ pub(crate) mod flag {
     pub const FRESH: u32 = 1 << 3;
     /// It could not get through to a better target, and fights what is in reach.
     pub const HEMMED: u32 = 1 << 15;
-    pub const REMEMBERED: u32 = HAS_GOAL | LOOK | PROVOKED | FRESH | HEMMED;
+    /// It is off the field.
+    pub const AWAY: u32 = 1 << 16;
+    pub const REMEMBERED: u32 = HAS_GOAL | LOOK | PROVOKED | FRESH | HEMMED | AWAY;
 
     // Bookkeeping.
     pub const HAS_TARGET: u32 = 1 << 4;
@@ -71,6 +99,7 @@ pub(crate) mod flag {
     pub const STALE: u32 = 1 << 5;
     /// It has pool states.
     pub const TENDED: u32 = 1 << 6;
+    pub const HAS_EXTRAS: u32 = 1 << 17;
 
     // What follows from its order and its sheet.
     pub const SEEKS: u32 = 1 << 7;
@@ -83,8 +112,12 @@ pub(crate) mod flag {
     pub const DRIVEN: u32 = 1 << 12;
     pub const PUSHED: u32 = 1 << 13;
     pub const TAUNTED: u32 = 1 << 14;
-    pub const DERIVED: u32 = SEEKS | CHASES | WALKS | FIRES | SIDEARMS | DRIVEN | PUSHED | TAUNTED;
+    /// It has something to think about on each of its turns: fog, threat, a leash.
+    pub const VIGILANT: u32 = 1 << 18;
+    pub const BOMBARDS: u32 = 1 << 19;
+    pub const DERIVED: u32 =
+        SEEKS | CHASES | WALKS | FIRES | SIDEARMS | DRIVEN | PUSHED | TAUNTED | VIGILANT | BOMBARDS;
 
     /// The bits from here up say on which tick of the scan interval it looks for targets.
-    pub const TURN_SHIFT: u32 = 18;
+    pub const TURN_SHIFT: u32 = 22;
 }

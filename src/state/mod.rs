@@ -2,40 +2,49 @@
 
 mod buffs;
 pub(crate) mod category;
+mod cause;
 mod columns;
 mod dice;
 mod digest;
 pub mod events;
+mod extras;
 mod id;
 mod links;
 mod mail;
 mod mind;
 mod pools;
 mod relations;
+mod reload;
 mod sheets;
 mod shots;
 mod tally;
 mod units;
+mod zones;
 
+pub(crate) use crate::rules::DamageSource;
 pub(crate) use buffs::{ActiveBuff, Buffs};
+pub use cause::Target;
+pub(crate) use cause::{Cause, Trail};
 pub(crate) use columns::{Bodies, Column, ColumnEdit, Rows, Selves, Split, column};
 pub(crate) use dice::{Dice, Purpose};
 pub(crate) use digest::Digest;
+pub(crate) use extras::{Cast, Extras, Timer, TimerKey};
 pub use id::UnitId;
 pub(crate) use id::{Ids, NO_ROW};
 pub(crate) use links::{Link, Links, PoolLink};
-pub use mail::DamageSource;
 pub(crate) use mail::{Dealer, Delivery, Hit, Letter, Mail};
 pub use mind::Order;
 pub(crate) use mind::{Duty, flag};
 pub(crate) use pools::{Latch, PoolState};
 pub use relations::Relation;
 pub(crate) use relations::Relations;
+pub(crate) use reload::Reload;
 pub use sheets::Origin;
-pub(crate) use sheets::{Applied, Armament, Loadout, Offense, Sheet, SheetKey, Sheets};
-pub(crate) use shots::{Flight, Shot, Shots};
+pub(crate) use sheets::{Applied, Armament, Condition, Loadout, Offense, Sheet, SheetKey, Sheets};
+pub(crate) use shots::{Flight, Payload, Shot, Shots};
 pub use tally::Tally;
 pub(crate) use units::{Read, Units};
+pub(crate) use zones::{ActiveZone, Summons};
 
 use crate::rules::Rules;
 use events::EventKinds;
@@ -60,6 +69,8 @@ pub(crate) struct State {
     pub links: Links,
     /// One page for each chunk of rows. A shot stays on the page that launched it, near its target's row.
     pub shots: Vec<Shots>,
+    /// In no particular order.
+    pub zones: Vec<ActiveZone>,
     /// How many units each faction has spawned.
     pub spawned: Vec<u32>,
     /// How many commands have rolled dice since the last tick.
@@ -77,7 +88,8 @@ impl State {
         let mut state = Self {
             units: Units::new(tables.extra_pools.len()),
             links: Links::default(),
-            shots: Vec::new(),
+            shots: vec![Shots::default()],
+            zones: Vec::new(),
             spawned: vec![0; tables.factions.len()],
             commands: 0,
             rows_moved: false,

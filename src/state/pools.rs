@@ -16,6 +16,8 @@ pub(crate) struct PoolState {
     pub latch: Latch,
     /// When its `while_empty` effects next run.
     pub next_pulse: Time,
+    /// Its ratio, while its maximum is at its minimum.
+    pub share_put_by: f64,
 }
 
 /// The threshold that a pool last reported.
@@ -37,6 +39,7 @@ impl PoolState {
             degenerating: None,
             latch: Latch::Neither,
             next_pulse: Time::NEVER,
+            share_put_by: 0.0,
         }
     }
 

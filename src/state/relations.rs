@@ -19,12 +19,14 @@ pub enum Relation {
 pub(crate) struct Relations {
     hostile: Vec<u64>,
     allied: Vec<u64>,
+    /// The side bits of `hostile`.
+    hostile_sides: Vec<u32>,
 }
 
 impl Relations {
     pub fn new(tables: &Tables) -> Self {
         let none = vec![0; tables.factions.len()];
-        let mut relations = Self { hostile: none.clone(), allied: none };
+        let mut relations = Self { hostile_sides: vec![0; none.len()], hostile: none.clone(), allied: none };
         let factions = || tables.ids::<FactionId>().zip(&tables.factions);
         for ((a, first), (b, second)) in factions().flat_map(|a| factions().map(move |b| (a, b))) {
             let allied = a == b || first.allies.contains(&b) || second.allies.contains(&a);
@@ -39,6 +41,7 @@ impl Relations {
             for (sets, member) in [(&mut self.hostile, Relation::Hostile), (&mut self.allied, Relation::Allied)] {
                 sets[from.index()] = sets[from.index()] & !(1 << to.0) | u64::from(relation == member) << to.0;
             }
+            self.hostile_sides[from.index()] = super::category::sides(self.hostile[from.index()]);
         }
     }
 
@@ -60,9 +63,10 @@ impl Relations {
         }
     }
 
+    /// The factions that are hostile to one, and their side bits.
     #[inline]
-    pub fn hostile_to(&self, faction: FactionId) -> u64 {
-        self.hostile[faction.index()]
+    pub fn enemies_of(&self, faction: FactionId) -> (u64, u32) {
+        (self.hostile[faction.index()], self.hostile_sides[faction.index()])
     }
 
     /// The factions that something caused by `faction` reaches. What nobody causes reaches all.

@@ -1,6 +1,6 @@
 //! Projectiles in flight.
 
-use super::{Dealer, Dice, NO_ROW, UnitId};
+use super::{Cause, DamageSource, Dealer, Dice, NO_ROW, Trail, UnitId};
 use crate::lanes::LANES;
 use glam::Vec2;
 
@@ -9,11 +9,33 @@ use glam::Vec2;
 pub(crate) struct Shot {
     pub id: u64,
     pub dealer: Dealer,
-    pub weapon: u32,
+    pub payload: Payload,
+    /// A place in the table of projectiles.
+    pub projectile: u32,
     pub target: UnitId,
-    pub homing: bool,
+    pub source: DamageSource,
+    pub trail: Trail,
     pub dice: Dice,
+    pub scale: f32,
     pub origin: Vec2,
+    pub launched: u32,
+    /// The least that it will deal, if its weapon prevents overkill.
+    pub expected: f32,
+}
+
+/// A place in the table of weapons or of volleys.
+#[derive(Clone, Copy)]
+pub(crate) enum Payload {
+    Weapon(u32),
+    Volley(u32),
+}
+
+impl Shot {
+    #[inline(always)]
+    pub fn cause(&self, aim: Vec2, target: Option<u32>) -> Cause {
+        let Self { dealer, source, trail, dice, scale, origin, .. } = *self;
+        Cause { dealer, source, trail, dice, scale, origin, aim, target }
+    }
 }
 
 /// One page of projectiles. The columns are padded to whole vectors, with shots that never land.

@@ -30,7 +30,9 @@ passes! {
     Reorder "reorder",
     /// Building the spatial grid and merging crowds.
     Grid "grid",
-    /// Buff pulses.
+    /// Casts, rotations and roaming.
+    Abilities "abilities",
+    /// Pulses of buffs, empty pools and zones.
     Pulses "pulses",
     /// Aura pulses.
     Auras "auras",

@@ -73,7 +73,9 @@ fn every_start_has_an_end_and_events_add_up_to_the_tally() {
         }
         battle.step();
         let events = battle.events();
-        events.shots().iter().for_each(|shot| shots.entry(shot.shot).or_insert_with(Vec::new).push(shot.landed));
+        events.shots().iter().for_each(|shot| {
+            shots.entry(shot.shot).or_insert_with(Vec::new).push(shot.change == maniple::events::ShotChange::Landed)
+        });
         for event in events.buffs() {
             let held = buffs.entry((event.unit.id, event.buff)).or_insert(false);
             assert_eq!(*held, event.change != BuffChange::Added, "{event:?}");

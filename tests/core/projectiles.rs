@@ -65,7 +65,10 @@ fn a_homing_shot_whose_target_is_gone_flies_to_its_last_position() {
     arena.step();
     arena.despawn(victim).unwrap();
     let heir = arena.add("post", "blue", -5.0, 0.0);
-    let landings = arena.record(1.0, Events::shots).into_iter().map(|shot| (shot.landed, shot.position));
+    let landings = arena
+        .record(1.0, Events::shots)
+        .into_iter()
+        .map(|shot| (shot.change == maniple::events::ShotChange::Landed, shot.position));
     assert_eq!(landings.collect::<Vec<_>>(), [(true, vec2(0.0, 8.0))]);
     assert_eq!(arena.lost(heir), 0.0);
 }

@@ -150,6 +150,10 @@ fn a_homing_shot_whose_target_is_gone_flies_on_to_its_last_position() {
     let target = arena.add("post", "blue", 9.0, 0.0);
     arena.run(0.5);
     arena.despawn(target).unwrap();
-    let ends: Vec<_> = arena.record(4.0, Events::shots).iter().map(|shot| (shot.landed, shot.position)).collect();
+    let ends: Vec<_> = arena
+        .record(4.0, Events::shots)
+        .iter()
+        .map(|shot| (shot.change == maniple::events::ShotChange::Landed, shot.position))
+        .collect();
     assert_eq!(ends, [(true, vec2(9.0, 0.0))]);
 }

@@ -100,16 +100,6 @@ fn every_core_and_custom_stat_takes_modifiers() {
 }
 
 #[test]
-fn cooldown_reduction_stops_at_its_cap() {
-    for (tuning, expected) in [("", 0.8), ("caps.cooldown_reduction = 0.5", 0.5)] {
-        let mut arena = Arena::tuned(tuning, RULES);
-        let knight = arena.red("knight");
-        arena.boost(knight, "cooldown_reduction", 0.95);
-        assert_eq!(arena.get(knight).stats().cooldown_reduction(), expected);
-    }
-}
-
-#[test]
 fn an_exclusive_group_gives_its_strongest_and_then_the_next() {
     let (mut arena, knight) = Arena::solo(RULES, "knight");
     arena.give_all(knight, &["greater_ward", "lesser_ward"]);

@@ -8,24 +8,67 @@ use crate::rules::{DamageTypeId, Definition, StatId};
 use crate::state::Hit;
 use crate::state::events::Removal;
 
+/// The parts of one hit.
+struct Parts<'a> {
+    lanes: &'a mut Lanes,
+    first: usize,
+    entry: &'a mut Entry,
+}
+
+impl Parts<'_> {
+    /// The lanes of the parts whose damage types are in a set.
+    fn of(&self, types: u64) -> impl Iterator<Item = usize> + Clone {
+        let all = std::iter::once(self.first).chain(self.entry.other_parts.clone().map(|lane| lane as usize));
+        all.filter(move |&lane| types >> self.lanes.damage_type[lane].0 & 1 == 1)
+    }
+
+    fn total(&self, types: u64) -> f32 {
+        self.of(types).map(|lane| self.lanes.amount[lane]).sum()
+    }
+
+    /// Brings the sum of some parts to `new`, keeping their proportions.
+    fn scale(&mut self, types: u64, new: f32) {
+        let (old, lanes): (_, smallvec::SmallVec<[usize; 8]>) = (self.total(types), self.of(types).collect());
+        for &lane in &lanes {
+            let amount = &mut self.lanes.amount[lane];
+            *amount = if *amount == old && (old > 0.0 || lane == self.first) {
+                new
+            } else {
+                snap(*amount * (new / greater(old, f32::MIN_POSITIVE)))
+            };
+        }
+    }
+
+    /// Absorbs up to `room` from some parts, and returns how much that was.
+    fn take(&mut self, types: u64, room: f32) -> f32 {
+        let total = self.total(types);
+        let taken = lesser(total, room);
+        if taken > 0.0 {
+            self.scale(types, snap(total - taken));
+            self.entry.absorbed += taken;
+        }
+        taken
+    }
+}
+
 pub(super) fn absorb(victim: &mut Actor<'_, '_>, hit: &Hit, lane: usize, entry: &mut Entry, lanes: &mut Lanes) {
+    const ALL: u64 = u64::MAX;
     if victim.is_dead() {
         return;
     }
-    let total = lanes.total(lane, &entry.other_parts);
-    let least = lesser(lanes.unmitigated[lane], victim.tables.tuning.minimum_damage);
-    let mut left = greater(total, least);
-    let mut take = |left: &mut f32, room: f32| {
-        let taken = lesser(*left, room);
-        (*left, entry.absorbed) = (snap(*left - taken), entry.absorbed + taken);
-        taken
-    };
-    take(&mut left, hit.absorbed);
+    victim.trail = hit.trail;
+    let (least, penetration) =
+        (lesser(lanes.unmitigated[lane], victim.tables.tuning.minimum_damage), lanes.penetration[lane]);
+    let (before, mut parts) = (lanes.amount[lane], Parts { lanes, first: lane, entry });
+    // Whatever absorbs a hit takes at least the minimum in health's place.
+    parts.lanes.amount[lane] += greater(least - parts.total(ALL), 0.0);
+    parts.take(ALL, hit.absorbed);
 
     let mut spent = false;
     for buff in &mut victim.me.buffs[victim.at] {
-        if victim.tables.buffs[buff.id.index()].absorbed_types >> hit.form.damage_type.0 & 1 == 1 {
-            buff.charge = snap(buff.charge - take(&mut left, buff.charge));
+        let types = victim.tables.buffs[buff.id.index()].absorbed_types;
+        if types != 0 {
+            buff.charge = snap(buff.charge - parts.take(types, buff.charge));
             spent |= buff.charge == 0.0;
         }
     }
@@ -36,32 +79,29 @@ pub(super) fn absorb(victim: &mut Actor<'_, '_>, hit: &Hit, lane: usize, entry: 
     let armor = victim.sheet.stat(StatId::SHIELD_ARMOR);
     let armored = armor != 0.0 && !hit.form.ignore_armor && hit.form.damage_type != DamageTypeId::TRUE;
     for pool in victim.kind().pools.iter().filter(|pool| pool.absorbs) {
+        let mut left = parts.total(ALL);
         if left > 0.0 && armored && *victim.cells(pool).value > pool.min && !victim.is_sealed(pool) {
-            let through =
-                through_armor(&victim.tables.tuning.armor, left.into(), armor.into(), lanes.penetration[lane].into());
+            let through = through_armor(&victim.tables.tuning.armor, left.into(), armor.into(), penetration.into());
             left = greater(through.as_array()[0], lesser(least, left));
+            parts.scale(ALL, left);
         }
         // An empty shield is struck too, which restarts its wait.
         let change = victim.change_pool(pool, (-left).into(), hit.dealer.id);
         if change.made < 0.0 {
-            let share = if *victim.cells(pool).value > pool.min { 1.0 } else { change.made / change.asked };
-            let room = (f64::from(left) * share) as f32;
-            take(&mut left, room);
+            let holds = *victim.cells(pool).value > pool.min;
+            parts.take(ALL, if holds { f32::MAX } else { (f64::from(left) * change.made / change.asked) as f32 });
         }
     }
 
-    if entry.absorbed > 0.0 {
-        // The minimum has been met by what was absorbed.
-        lanes.unmitigated[lane] = 0.0;
-        let parts = std::iter::once(lane).chain(entry.other_parts.clone().map(|part| part as usize));
-        if entry.other_parts.is_empty() || total == 0.0 {
-            lanes.amount[lane] = left;
-        } else {
-            parts.clone().for_each(|part| lanes.amount[part] = snap(lanes.amount[part] * (left / total)));
-        }
-        if left == 0.0 {
-            // Negative flat armor would make something out of nothing.
-            parts.for_each(|part| lanes.armor[part] = 0.0);
-        }
+    if parts.entry.absorbed == 0.0 {
+        parts.lanes.amount[lane] = before;
+        return;
+    }
+    parts.lanes.unmitigated[lane] = 0.0;
+    // Negative flat armor would make something out of a part that is all gone.
+    for lane in
+        parts.of(ALL).filter(|&lane| parts.lanes.amount[lane] == 0.0).collect::<smallvec::SmallVec<[usize; 8]>>()
+    {
+        parts.lanes.armor[lane] = 0.0;
     }
 }

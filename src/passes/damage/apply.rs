@@ -3,12 +3,12 @@
 use super::Entry;
 use crate::lanes::{lesser, snap, warm};
 use crate::limits::MAX_VALUE;
-use crate::passes::{Actor, Cause, Chunk, Scene};
-use crate::rules::def::RemoveOn;
+use crate::passes::{Actor, Chunk, Scene};
+use crate::rules::def::{RemoveOn, Trigger};
 use crate::rules::tables::{Damage, Grant};
 use crate::rules::{Definition, PoolId, StatId};
 use crate::state::events::{self, EventKinds, HitOutcome};
-use crate::state::{DamageSource, Delivery, Hit, NO_ROW, flag};
+use crate::state::{Cause, DamageSource, Hit, flag};
 
 #[inline(always)]
 pub(super) fn warm_up(chunk: &Chunk<'_, '_>, hit: &Hit) {
@@ -30,8 +30,12 @@ pub(super) fn apply(chunk: &mut Chunk<'_, '_>, hit: &Hit, entry: &Entry, amount:
         return;
     }
     let Some(health) = victim.kind().pool(PoolId::HEALTH).filter(|_| entry.outcome == HitOutcome::Landed) else {
+        if entry.outcome == HitOutcome::Evaded {
+            react(scene, &mut victim, hit, Trigger::Evade);
+        }
         return report(&mut victim, hit, entry, 0.0, 0.0);
     };
+    victim.trail = hit.trail;
     let change = victim.change_pool(health, (-amount).into(), hit.dealer.id);
     let applied = -change.made as f32;
     victim.out.tally.count_hit(-change.made);
@@ -39,6 +43,9 @@ pub(super) fn apply(chunk: &mut Chunk<'_, '_>, hit: &Hit, entry: &Entry, amount:
     report(&mut victim, hit, entry, applied, overkill);
     if applied + entry.absorbed > 0.0 {
         victim.break_buffs(RemoveOn::Damage);
+        if victim.has(flag::HAS_EXTRAS) {
+            victim.disturb_cast();
+        }
     }
 
     let calm_at = scene.facts.now + scene.tables.tuning.combat_ticks;
@@ -50,22 +57,16 @@ pub(super) fn apply(chunk: &mut Chunk<'_, '_>, hit: &Hit, entry: &Entry, amount:
         scene.bodies.calm_at[dealer].set(calm_at);
         answer(scene, &mut victim, hit, dealer as u32, applied);
     }
+    if victim.sheet.responds || !scene.tables.procs.is_empty() {
+        respond(scene, &mut victim, hit, applied + entry.absorbed);
+    }
 
     let on_hit = scene.tables.damages[hit.damage as usize].on_hit;
     if hit.runs_on_hit && !on_hit.is_empty() {
-        let (dice, aim) = (hit.dice.against(victim.id()), victim.position());
-        let cause = Cause {
-            dealer: hit.dealer,
-            source: hit.source,
-            dice,
-            scale: 1.0,
-            origin: hit.origin,
-            aim,
-            target: Some(hit.victim),
-        };
-        victim.out.victim = hit.victim;
+        let cause = Cause { dice: hit.dice.against(victim.id()), ..hit.cause(victim.position()) };
+        victim.out.victim = Some(hit.victim);
         scene.run(on_hit, &cause, victim.out);
-        victim.out.victim = NO_ROW;
+        victim.out.victim = None;
     }
 }
 
@@ -74,33 +75,28 @@ pub(super) fn apply(chunk: &mut Chunk<'_, '_>, hit: &Hit, entry: &Entry, amount:
 fn answer(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, dealer: u32, applied: f32) {
     let offense = &scene.facts.sheets.get(hit.dealer.sheet).offense;
     let mut send = |grant, scale| {
-        let Hit { dealer: from, dice, origin, source, .. } = *hit;
-        victim.out.mail.deliveries.post(Delivery { target: dealer, dealer: from, grant, scale, dice, origin, source });
+        victim.out.mail.deliveries.post(Cause { scale, ..hit.cause(hit.origin) }.delivery(dealer, grant))
     };
     if offense.heeds_combat && dealer != hit.victim {
         send(Grant::FOUGHT, 1.0);
     }
-    if matches!(hit.source, DamageSource::Pulse | DamageSource::Reflection) || dealer == hit.victim {
+    if matches!(hit.source, DamageSource::Pulse | DamageSource::Reflection | DamageSource::Environment)
+        || dealer == hit.victim
+    {
         return;
     }
     let share_of_applied = |share: f32| snap(lesser(applied * share, MAX_VALUE));
-    for (grant, share) in [(Grant::LIFESTEAL, offense.lifesteal), (Grant::MANA_STEAL, offense.mana_steal)] {
-        if share_of_applied(share) > 0.0 {
-            send(grant, share_of_applied(share));
+    if offense.lifesteal + offense.mana_steal > 0.0 {
+        for (grant, share) in [(Grant::LIFESTEAL, offense.lifesteal), (Grant::MANA_STEAL, offense.mana_steal)] {
+            if share_of_applied(share) > 0.0 {
+                send(grant, share_of_applied(share));
+            }
         }
     }
     let thorns = share_of_applied(victim.sheet.stat(StatId::THORNS));
     if thorns > 0.0 && scene.tables.damage_types[hit.form.damage_type.index()].reflected {
-        let (source, here) = (DamageSource::Reflection, victim.position());
-        let cause = Cause {
-            dealer: victim.as_dealer(),
-            source,
-            dice: hit.dice,
-            scale: 1.0,
-            origin: here,
-            aim: here,
-            target: None,
-        };
+        let mut cause = Cause::new(victim.as_dealer(), DamageSource::Reflection, hit.dice, victim.position());
+        cause.trail.depth = hit.trail.depth;
         victim.out.mail.hits.post(Hit { victim: dealer, amount: thorns, ..scene.hit(Damage::PLAIN, &cause, hit.dice) });
     }
     if victim.me.flags[victim.at] & (flag::SEEKS | flag::HAS_TARGET) == flag::SEEKS
@@ -108,6 +104,34 @@ fn answer(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, dealer: u32, 
     {
         victim.set_target(hit.dealer.id, dealer);
         victim.set(flag::PROVOKED, true);
+    }
+}
+
+/// Procs on both sides, threat, yields and flight.
+#[inline(never)]
+fn respond(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, taken: f32) {
+    let (cause, dealer) = (hit.cause(victim.position()), scene.facts.sheets.get(hit.dealer.sheet));
+    for (trigger, happened) in [(Trigger::DealDamage, true), (Trigger::Kill, victim.is_dead())] {
+        if happened && dealer.reacts_to(trigger) {
+            scene.trigger(trigger, &cause, Some(hit), victim.out);
+        }
+    }
+    react(scene, victim, hit, Trigger::TakeDamage);
+    if victim.sheet.responds {
+        victim.resent(scene, &cause, taken);
+        victim.yield_to(hit);
+        if let Some(flee) = scene.tables.flee.filter(|_| scene.tables.factions[victim.sheet.faction.index()].wildlife) {
+            victim.out.for_victims.push(cause.delivery(hit.victim, flee));
+        }
+    }
+}
+
+/// Offers a hit to its victim's procs, which aim at its dealer.
+fn react(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, trigger: Trigger) {
+    if victim.sheet.reacts_to(trigger) {
+        let dealer = scene.facts.ids.row(hit.dealer.id);
+        let aim = dealer.map_or(victim.position(), |row| scene.bodies.position(row));
+        victim.trigger(scene, trigger, &hit.cause(aim).at(aim, dealer.map(|row| row as u32)), Some(hit));
     }
 }
 
@@ -125,6 +149,7 @@ fn report(victim: &mut Actor<'_, '_>, hit: &Hit, entry: &Entry, applied: f32, ov
             damage_type: hit.form.damage_type,
             channel: hit.form.channel,
             source: hit.source,
+            ability: hit.trail.ability(),
             position: victim.position(),
         };
         victim.out.events.hits.push(event);

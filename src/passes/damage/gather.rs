@@ -35,13 +35,14 @@ pub(super) fn gather(scene: Scene<'_>, hits: &[Hit], order: &[Key], entries: &mu
         let counts = |damage_type| !victim.immunities.has(Immunity::Damage(damage_type));
         let first_counts = counts(hit.form.damage_type);
         let first = if first_counts { strike.part(amount, hit.form.damage_type, true) } else { Lane::default() };
-        lanes.set(lane, Lane { mitigated_scale: hit.mitigated_scale, ..first });
+        lanes.set(lane, hit.form.damage_type, Lane { mitigated_scale: hit.mitigated_scale, ..first });
         let start = lanes.len();
         for (number, part) in (0..).zip(&damage.parts) {
             if (part.against == 0 || part.against & victim.tags != 0) && counts(part.damage_type) {
                 lanes.set_len(lanes.len() + 1);
                 lanes.set(
                     lanes.len() - 1,
+                    part.damage_type,
                     strike.part(hit.dice.branch(number).amount(part.amount), part.damage_type, false),
                 );
             }

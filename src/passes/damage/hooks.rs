@@ -130,7 +130,7 @@ impl std::fmt::Debug for PendingHit {
 pub(in crate::passes) struct HookMemory(Vec<PendingHit>);
 
 impl Engine {
-    pub(in crate::passes) fn hooked_wave(&mut self, state: &mut State, hooks: &mut dyn Hooks, letters: usize) {
+    pub(in crate::passes) fn hooked_wave(&mut self, state: &mut State, hooks: &mut (dyn Hooks + '_), letters: usize) {
         let (tables, pending) = (&state.facts.rules.0, &mut self.hook_memory.0);
         let type_counts = [tables.names::<DamageTypeId>().len(), tables.names::<AttackTypeId>().len()];
         let ids = state.units.read::<column::Id>();
@@ -159,7 +159,7 @@ impl Engine {
         let (subscribed, start) = (state.facts.subscribed, self.pending.hits.len());
         state.facts.subscribed |= EventKinds::HITS;
         self.wave(state, letters);
-        self.collect_events(state);
+        self.collect_events(&state.facts);
         state.facts.subscribed = subscribed;
         hooks.after(state, &self.pending.hits[start..]);
         if !subscribed.contains(EventKinds::HITS) {

@@ -2,6 +2,7 @@
 
 use crate::lanes::{self, LANES, le, load, lt, snap_lanes, store, vectors};
 use crate::limits::MAX_VALUE;
+use crate::rules::DamageTypeId;
 use crate::rules::def::{ArmorModel, Rounding, Stage};
 use crate::rules::tables::{Armor, Tuning};
 use std::ops::Range;
@@ -21,6 +22,7 @@ macro_rules! lanes {
             $(pub $field: Vec<f32>,)*
             /// What the whole hit came to before mitigation, which bounds the minimum. 0 waives it.
             pub unmitigated: Vec<f32>,
+            pub damage_type: Vec<DamageTypeId>,
         }
 
         impl Lanes {
@@ -31,11 +33,13 @@ macro_rules! lanes {
                     let room = len.next_power_of_two().max(LANES);
                     $(self.$field.resize(room, 0.0);)*
                     self.unmitigated.resize(room, 0.0);
+                    self.damage_type.resize(room, DamageTypeId::PHYSICAL);
                 }
             }
 
             #[inline(always)]
-            pub fn set(&mut self, at: usize, lane: Lane) {
+            pub fn set(&mut self, at: usize, damage_type: DamageTypeId, lane: Lane) {
+                self.damage_type[at] = damage_type;
                 $(self.$field[at] = lane.$field;)*
             }
         }

@@ -14,11 +14,14 @@ pub(super) use hooks::HookMemory;
 pub(crate) use hooks::Hooks;
 pub use hooks::PendingHit;
 
-use super::Chunk;
 use super::engine::Scratch;
+use super::sorting::Key;
+use super::{Chunk, Scene};
 use crate::lanes::{pipelined, warm};
+use crate::rules::tables::Tuning;
 use crate::state::events::HitOutcome;
-use crate::state::{Hit, Split};
+use crate::state::{Cause, DamageSource, Dealer, Dice, Hit, Split};
+use glam::Vec2;
 use kernel::Lanes;
 use std::ops::Range;
 
@@ -57,26 +60,53 @@ pub(super) fn resolve<'m>(chunk: &mut Chunk<'_, '_>, bins: impl Iterator<Item = 
     let order = sorter.order(&batch.hits, first..first + chunk.me.len(), &chunk.scene.facts.sheets);
     let Batch { hits, entries, lanes } = batch;
     gather::gather(chunk.scene, hits, order, entries, lanes);
-
-    lanes.amplify_and_resist(tuning);
-    let has_parts = lanes.len() > entries.len();
-    if has_parts {
-        entries.iter().enumerate().for_each(|(lane, entry)| lanes.sum_unmitigated(lane, &entry.other_parts));
-    }
-    lanes.mitigate(tuning, &tuning.before_absorb);
-    for (lane, entry) in entries.iter_mut().enumerate().filter(|(_, entry)| entry.shielded) {
+    mitigate(tuning, entries, lanes, |lane, entry, lanes| {
         let hit = &hits[entry.hit as usize];
         absorb::absorb(&mut chunk.actor(hit.victim as usize - first), hit, lane, entry, lanes);
-    }
-    lanes.mitigate(tuning, &tuning.after_absorb);
-    if has_parts {
-        entries.iter().enumerate().for_each(|(lane, entry)| lanes.amount[lane] = lanes.total(lane, &entry.other_parts));
-    }
-    lanes.round(tuning);
+    });
 
     let ahead = |chunk: &Chunk<'_, '_>, entry: &Entry| apply::warm_up(chunk, &hits[entry.hit as usize]);
     let mut amounts = lanes.amount.iter();
     pipelined(chunk, entries, ahead, |chunk, entry| {
         apply::apply(chunk, &hits[entry.hit as usize], entry, amounts.next().copied().unwrap_or_default());
     });
+}
+
+/// Leaves in each hit's first lane what the hit takes from health.
+#[inline(always)]
+fn mitigate(
+    tuning: &Tuning,
+    entries: &mut [Entry],
+    lanes: &mut Lanes,
+    mut absorb: impl FnMut(usize, &mut Entry, &mut Lanes),
+) {
+    lanes.amplify_and_resist(tuning);
+    let has_parts = lanes.len() > entries.len();
+    if has_parts {
+        entries.iter().enumerate().for_each(|(lane, entry)| lanes.sum_unmitigated(lane, &entry.other_parts));
+    }
+    lanes.mitigate(tuning, &tuning.before_absorb);
+    entries
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, entry)| entry.shielded)
+        .for_each(|(lane, entry)| absorb(lane, entry, lanes));
+    lanes.mitigate(tuning, &tuning.after_absorb);
+    if has_parts {
+        entries.iter().enumerate().for_each(|(lane, entry)| lanes.amount[lane] = lanes.total(lane, &entry.other_parts));
+    }
+    lanes.round(tuning);
+}
+
+impl Batch {
+    /// What a weapon's swing deals to a victim's shields and health on its lowest roll, with no crit.
+    pub fn least_damage(&mut self, scene: Scene<'_>, weapon: u32, dealer: Dealer, victim: u32) -> f32 {
+        let def = &scene.tables.weapons[weapon as usize];
+        let cause = Cause::new(dealer, DamageSource::Melee, Dice(0), Vec2::ZERO);
+        let hit = scene.weapon_hit(def.damage, &cause, cause.dice, |roll| roll.least);
+        let hits = [Hit { victim, can_crit: false, can_evade: false, ..hit }];
+        gather::gather(scene, &hits, &[Key::default()], &mut self.entries, &mut self.lanes);
+        mitigate(&scene.tables.tuning, &mut self.entries, &mut self.lanes, |_, _, _| ());
+        if self.entries[0].outcome == HitOutcome::Landed { self.lanes.amount[0] * def.hits as f32 } else { 0.0 }
+    }
 }

@@ -24,6 +24,8 @@ impl Actor<'_, '_> {
             return false;
         }
         let stacking = if from_aura { Stacking::Refresh } else { def.stacking };
+        // How far a throw goes is its buff's to say, and that follows from its duration.
+        let duration = if def.control == Some(Control::Knockback) { def.duration } else { duration };
         let ends =
             self.now() + if stacking == Stacking::AddDuration { duration.min(def.max_duration) } else { duration };
         if !def.removes.is_empty() || stacking == Stacking::Replace {
@@ -108,10 +110,11 @@ impl Actor<'_, '_> {
 
     #[inline(always)]
     fn charge(&self, def: &Buff, stacks: u16, delivery: &Delivery) -> f32 {
-        if !matches!(def.control, Some(Control::Fear | Control::Knockback)) {
+        if !(def.dodge || matches!(def.control, Some(Control::Fear | Control::Knockback))) {
             return def.absorb * f32::from(stacks);
         }
-        let away = (self.position() - delivery.origin).try_normalize();
+        let facing = glam::Vec2::new(self.me.facing_x[self.at], self.me.facing_y[self.at]);
+        let away = (self.position() - delivery.origin).try_normalize().or(def.dodge.then_some(facing));
         crate::lanes::angle_of(away.unwrap_or_else(|| delivery.dice.against(self.id()).direction()))
     }
 
@@ -164,10 +167,13 @@ impl Actor<'_, '_> {
         count
     }
 
-    /// The last buff that exerts this control.
-    pub fn buff_with(&self, control: Control) -> Option<(ActiveBuff, &Buff)> {
-        let buffs = self.me.buffs[self.at].iter().rev().map(|buff| (*buff, &self.tables.buffs[buff.id.index()]));
-        buffs.into_iter().find(|(_, def)| def.control == Some(control))
+    /// The last buff of some sort.
+    pub fn buff_that(&self, wanted: impl Fn(&Buff) -> bool) -> Option<(ActiveBuff, &Buff)> {
+        self.me.buffs[self.at]
+            .iter()
+            .rev()
+            .map(|buff| (*buff, &self.tables.buffs[buff.id.index()]))
+            .find(|(_, def)| wanted(def))
     }
 
     #[inline(always)]

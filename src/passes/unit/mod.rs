@@ -8,7 +8,7 @@ use super::Outbox;
 use crate::rules::tables::{Kind, Tables};
 use crate::rules::{Definition, Time};
 use crate::state::events::{EventKinds, UnitRef};
-use crate::state::{Bodies, Dealer, Facts, Selves, Sheet, UnitId, flag};
+use crate::state::{Bodies, Dealer, Extras, Facts, Selves, Sheet, Trail, UnitId, flag};
 use glam::Vec2;
 
 /// One unit, with leave to change what only it sees.
@@ -22,6 +22,8 @@ pub(crate) struct Actor<'a, 's> {
     pub at: usize,
     body: usize,
     pub sheet: &'a Sheet,
+    /// Of whatever it is being dealt, in case that kills it.
+    pub trail: Trail,
 }
 
 impl<'a, 's> Actor<'a, 's> {
@@ -34,7 +36,17 @@ impl<'a, 's> Actor<'a, 's> {
         at: usize,
     ) -> Self {
         let body = me.first + at - bodies.first;
-        Self { facts, tables: &facts.rules.0, bodies, me, out, at, body, sheet: facts.sheets.get(bodies.sheet[body]) }
+        Self {
+            facts,
+            tables: &facts.rules.0,
+            bodies,
+            me,
+            out,
+            at,
+            body,
+            trail: Trail::default(),
+            sheet: facts.sheets.get(bodies.sheet[body]),
+        }
     }
 
     #[inline(always)]
@@ -55,6 +67,20 @@ impl<'a, 's> Actor<'a, 's> {
     #[inline(always)]
     pub fn position(&self) -> Vec2 {
         self.bodies.position(self.body)
+    }
+
+    pub fn home(&self) -> Vec2 {
+        self.bodies.home[self.body]
+    }
+
+    #[inline(always)]
+    pub fn extras(&self) -> Option<&Extras> {
+        self.has(flag::HAS_EXTRAS).then(|| self.me.extras[self.at].as_deref()).flatten()
+    }
+
+    pub fn extras_mut(&mut self) -> &mut Extras {
+        self.set(flag::HAS_EXTRAS, true);
+        self.me.extras[self.at].get_or_insert_default()
     }
 
     #[inline(always)]
@@ -131,13 +157,16 @@ impl<'a, 's> Actor<'a, 's> {
         self.unsettle();
     }
 
-    /// Sets the unit to be visited when the first of its buffs or auras needs it.
+    /// Sets the unit to be visited when the first of its timers needs it.
     #[inline]
     pub fn schedule(&mut self) {
         let buffs = self.me.buffs[self.at].iter().map(|buff| buff.ends().min(buff.next_pulse()));
         self.me.due[self.at] = buffs.min().map_or(0, |first| first.next_tick().max(1));
         if !self.sheet.auras.is_empty() && !self.is_dead() {
             self.wake_by(self.next_aura_tick());
+        }
+        if self.tables.has_agendas || self.has(flag::HAS_EXTRAS) {
+            self.schedule_extras();
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Actor;
 use crate::rules::StatId;
 use crate::rules::def::Control;
-use crate::state::events::{EventKinds, Notice};
+use crate::state::events::{EventKinds, Notice, PresenceChange};
 use crate::state::{Duty, Order, UnitId, flag};
 use glam::Vec2;
 
@@ -16,6 +16,11 @@ impl Actor<'_, '_> {
         let (duty, goal) = order.split();
         self.me.duty[self.at] = duty;
         self.set_goal(goal);
+        if matches!(duty, Duty::Attack | Duty::Patrol) || self.has(flag::HAS_EXTRAS) {
+            let from = if duty == Duty::Patrol { self.position() } else { Vec2::ZERO };
+            let extras = self.extras_mut();
+            (extras.quarry, extras.patrol_from, extras.returning) = (order.quarry(), from, false);
+        }
         self.drop_target();
         self.set(flag::LOOK, true);
         self.go_stale();
@@ -24,18 +29,27 @@ impl Actor<'_, '_> {
     pub fn set_goal(&mut self, goal: Option<Vec2>) {
         (self.me.goal_x[self.at], self.me.goal_y[self.at]) = goal.unwrap_or_default().into();
         self.set(flag::HAS_GOAL, goal.is_some());
-        self.set(flag::WALKS, goal.is_some() && self.sheet.can_move && !self.has(flag::DRIVEN));
+        self.set(flag::WALKS, goal.is_some() && self.has(flag::CHASES));
     }
 
     /// Whether its order is one that ends by itself.
     pub fn is_busy(&self) -> bool {
-        matches!(self.me.duty[self.at], Duty::Move | Duty::AttackMove)
+        matches!(self.me.duty[self.at], Duty::Move | Duty::AttackMove | Duty::Attack)
     }
 
     pub fn arrive(&mut self) {
-        if !self.is_busy() {
-            return self.set_goal(None);
+        match self.me.duty[self.at] {
+            Duty::Patrol => {
+                let reached = Vec2::new(self.me.goal_x[self.at], self.me.goal_y[self.at]);
+                let next = std::mem::replace(&mut self.extras_mut().patrol_from, reached);
+                self.set_goal(Some(next));
+            }
+            _ if self.is_busy() => self.finish_order(),
+            _ => self.end_stroll(),
         }
+    }
+
+    pub fn finish_order(&mut self) {
         if self.reports(EventKinds::ARRIVALS) {
             let unit = self.unit_ref();
             self.out.events.arrivals.push(Notice { unit });
@@ -46,6 +60,21 @@ impl Actor<'_, '_> {
             if self.is_busy() || self.me.queued[self.at].is_empty() {
                 break;
             }
+        }
+    }
+
+    /// Whether a taunt or an order has chosen its target for it.
+    #[inline(always)]
+    pub fn is_bound(&self) -> bool {
+        self.has(flag::TAUNTED) || !self.has(flag::SEEKS)
+    }
+
+    pub fn set_away(&mut self, away: bool, change: PresenceChange) {
+        if self.has(flag::AWAY) != away {
+            self.set(flag::AWAY, away);
+            self.set(flag::FRESH, true);
+            self.go_stale();
+            self.report_presence(change);
         }
     }
 
@@ -71,36 +100,51 @@ impl Actor<'_, '_> {
     /// Works out what the unit does from its order and its sheet.
     #[inline]
     pub fn derive_flags(&mut self) {
-        let (sheet, duty, alive) = (self.sheet, self.me.duty[self.at], self.is_standing());
-        let armed = !sheet.weapons.is_empty();
-        let thrown = sheet.under(Control::Knockback) && self.kind().stats[usize::from(StatId::MOVE_SPEED.0)] > 0.0;
+        let (sheet, kind, duty) = (self.sheet, self.kind(), self.me.duty[self.at]);
+        let present = self.is_standing() && !self.has(flag::AWAY);
+        if self.has(flag::HAS_EXTRAS) && !(present && sheet.can_cast) {
+            self.abandon_casts();
+        }
+        let (armed, casting, returning) = (!sheet.weapons.is_empty(), self.is_casting(), self.is_returning());
+        let thrown =
+            (sheet.rolls || sheet.under(Control::Knockback)) && kind.stats[usize::from(StatId::MOVE_SPEED.0)] > 0.0;
         let driven = thrown || sheet.under(Control::Fear) && sheet.can_move;
-        let taunt = if alive && sheet.under(Control::Taunt) { self.buff_with(Control::Taunt) } else { None };
-        let taunter = taunt.and_then(|(buff, _)| buff.dealer.id.some());
+        let taunt =
+            sheet.under(Control::Taunt).then(|| self.buff_that(|def| def.control == Some(Control::Taunt))).flatten();
+        let taunter = taunt.and_then(|(buff, _)| buff.dealer.id.some()).filter(|_| !returning);
         let aggressive = match duty {
-            Duty::Move => false,
-            Duty::Idle => sheet.stat(StatId::AGGRO_RANGE) > 0.0,
-            Duty::AttackMove | Duty::Hunt | Duty::Hold => true,
+            Duty::Move | Duty::Attack | Duty::AttackGround => false,
+            Duty::Idle => {
+                let wild = self.tables.factions[usize::from(sheet.faction.0)].wildlife;
+                (sheet.stat(StatId::AGGRO_RANGE) > 0.0 || kind.threat.is_some()) && !wild && !returning
+            }
+            Duty::AttackMove | Duty::Hunt | Duty::Hold | Duty::Patrol => true,
         };
         let (seeks, roams) = (armed && aggressive && !sheet.under(Control::Fear), sheet.can_move && duty != Duty::Hold);
-        let flags = [
-            (flag::SEEKS, seeks),
-            (flag::CHASES, roams && !driven),
-            (flag::WALKS, roams && !driven && self.has(flag::HAS_GOAL)),
-            (flag::FIRES, armed && sheet.can_attack),
-            (flag::SIDEARMS, sheet.weapons.len() > 1 && (seeks || taunter.is_some())),
-            (flag::DRIVEN, driven),
-            (flag::PUSHED, roams || driven),
-            (flag::TAUNTED, taunter.is_some()),
-        ];
+        let bound_to = taunter.or(self.extras().and_then(|extras| extras.quarry.some())).filter(|_| present);
+        let vigilant =
+            armed && self.tables.tuning.fog || kind.threat.is_some() || kind.leash.is_some() || kind.roam.is_some();
+        let steers = roams && !driven && !casting;
+        let bit = |flag: u32, on: bool| u32::from(on) * flag;
+        let flags = bit(flag::SEEKS, seeks)
+            | bit(flag::CHASES, steers)
+            | bit(flag::WALKS, steers && self.has(flag::HAS_GOAL))
+            | bit(flag::FIRES, armed && sheet.can_attack && !casting)
+            | bit(flag::SIDEARMS, sheet.weapons.len() > 1 && (seeks || bound_to.is_some()))
+            | bit(flag::DRIVEN, driven)
+            | bit(flag::PUSHED, roams || driven)
+            | bit(flag::TAUNTED, taunter.is_some())
+            | bit(flag::VIGILANT, vigilant)
+            | bit(flag::BOMBARDS, duty == Duty::AttackGround && taunter.is_none());
         let freed = self.has(flag::TAUNTED) && taunter.is_none();
         self.set(flag::DERIVED, false);
-        self.set(flags.into_iter().fold(0, |bits, (bit, on)| bits | (u32::from(on) * bit)), alive);
-        if let Some(taunter) = taunter {
-            self.set_target(taunter, self.facts.ids.row(taunter).map_or(self.row(), |row| row as u32));
+        self.set(flags, present);
+        if let Some(unit) = bound_to {
+            self.set_target(unit, self.facts.ids.row(unit).map_or(self.row(), |row| row as u32));
         } else if freed || !self.has(flag::SEEKS) {
             self.drop_target();
-            self.set(flag::LOOK, alive);
+            self.set(flag::LOOK, present);
         }
+        self.pace();
     }
 }

@@ -3,10 +3,10 @@
 use super::Actor;
 use crate::lanes::{TINY, greater, lesser, snap};
 use crate::rules::def::RegenMode;
-use crate::rules::tables::Pool;
+use crate::rules::tables::{Grant, Pool};
 use crate::rules::{Definition, PoolId, Time};
 use crate::state::events::{Death, EventKinds, Heal, PoolEvent, PoolMark};
-use crate::state::{Latch, PoolState, UnitId, flag};
+use crate::state::{Cause, DamageSource, Dealer, Latch, PoolState, Purpose, UnitId, flag};
 
 /// A pool's places in the columns.
 pub(crate) struct Cells<'a> {
@@ -64,7 +64,9 @@ impl Actor<'_, '_> {
 
     /// How much of a pool can be spent.
     pub fn available(&mut self, pool: &Pool) -> f64 {
-        if self.is_sealed(pool) { 0.0 } else { pool.shown(*self.cells(pool).value) - pool.min }
+        // Rates are `f32`, so a second at 5 a second can come to a hair under 5.
+        const ROUNDING: f64 = 1.0 + 4.0 * f32::EPSILON as f64;
+        if self.is_sealed(pool) { 0.0 } else { (pool.shown(*self.cells(pool).value) - pool.min) * ROUNDING }
     }
 
     /// [`Self::set_pool`] for the host, which must not raise the dead that way.
@@ -75,7 +77,8 @@ impl Actor<'_, '_> {
     /// What a change comes to after a pool's multiplier and rounding.
     #[inline(always)]
     pub fn weigh(&self, pool: &Pool, amount: f64) -> f64 {
-        let amount = amount * f64::from(self.sheet.stat(self.tables.pool_stats[pool.id.index()].multiplier));
+        let amount =
+            amount * f64::from(greater(self.sheet.stat(self.tables.pool_stats[pool.id.index()].multiplier), 0.0));
         pool.precision.map_or(amount, |precision| (amount * precision).round() / precision)
     }
 
@@ -86,7 +89,8 @@ impl Actor<'_, '_> {
             return Change::default();
         }
         let asked = self.weigh(pool, amount);
-        if asked != 0.0 && pool.is_timed() {
+        if pool.is_timed() && (asked < 0.0 || asked > 0.0 && *self.cells(pool).value < f64::from(*self.cells(pool).max))
+        {
             let now = self.facts.now;
             self.edit_pool_state(pool.id, |state| state.changed_at = Some(now));
         }
@@ -126,6 +130,12 @@ impl Actor<'_, '_> {
     fn die(&mut self, killer: UnitId) {
         self.me.health_rate[self.at] = 0.0;
         self.out.tally.deaths += 1;
+        if self.sheet.bequeaths {
+            let (dealer, dice) =
+                (Dealer { id: killer, ..self.as_dealer() }, self.facts.dice(self.id(), Purpose::Death, 0));
+            let cause = Cause { trail: self.trail, ..Cause::new(dealer, DamageSource::Proc, dice, self.position()) };
+            self.out.fallen.push((self.id(), cause.delivery(self.row(), Grant::DIED)));
+        }
         self.unsettle();
         if self.reports(EventKinds::DEATHS) {
             let (unit, killer, position) = (self.unit_ref(), self.other_ref(killer), self.position());
@@ -177,7 +187,7 @@ impl Actor<'_, '_> {
         }
     }
 
-    fn time_empty_pulses(&mut self, pool: &Pool, value: f64) {
+    pub fn time_empty_pulses(&mut self, pool: &Pool, value: f64) {
         if let Some(pulse) = pool.while_empty {
             let next = if value > pool.min { Time::NEVER } else { self.now() + pulse.every };
             self.edit_pool_state(pool.id, |state| state.next_pulse = next);

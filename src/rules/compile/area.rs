@@ -12,6 +12,7 @@ impl Compiler<'_> {
         if !def.effects.is_empty() {
             self.check.refuse(at.key("effects"), "a splash runs its weapon's `on_hit`; put the effects there");
         }
+        self.needs(at.key("corpses"), def.corpses, false, "an area effect, not a splash");
         self.area(at, def)
     }
 
@@ -37,7 +38,9 @@ impl Compiler<'_> {
         if def.friendly_fire && def.affects.is_some() {
             self.check.refuse(at.key("friendly_fire"), "give either this or `affects`");
         }
+        self.tables.seeks_corpses |= def.corpses;
         let area = AreaEffect {
+            corpses: def.corpses,
             shape,
             anchor: def.at.unwrap_or(anchor),
             falloff: def.falloff.as_ref().map_or(falloff, |def| self.falloff(at.key("falloff"), def, outward)),

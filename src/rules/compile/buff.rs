@@ -5,12 +5,12 @@ use super::{Compiler, priority};
 use crate::limits::MAX_SECONDS;
 use crate::rules::def::{BuffDef, Control, EffectDef, PulseDef, RemoveOn, Stacking};
 use crate::rules::tables::{Buff, Pulse};
-use crate::rules::{At, BuffId, DamageTypeId, Source, Time};
+use crate::rules::{At, BuffId, Source, Time};
 
 const DEFAULT_SECONDS: f64 = 5.0;
 
-impl<'a> Compiler<'a> {
-    pub(super) fn buff(&mut self, at: At<'_>, def: &'a BuffDef) -> Buff {
+impl Compiler<'_> {
+    pub(super) fn buff(&mut self, at: At<'_>, def: &BuffDef) -> Buff {
         let stacking = def.stacking.unwrap_or(Stacking::Refresh);
         let displaces = matches!(def.control, Some(Control::Fear | Control::Knockback));
         let clashes = [
@@ -47,11 +47,9 @@ impl<'a> Compiler<'a> {
         let (absorb, absorbed_types) = def.absorb.as_ref().map_or((0.0, 0), |absorb| {
             let at = at.key("absorb");
             let amount = self.check.required(at.key("amount"), absorb.amount).unwrap_or_default();
-            let types = absorb.types.as_ref().map(|names| self.ids::<DamageTypeId>(at.key("types"), names));
-            let types = types.map_or(u64::MAX, |types| types.iter().fold(0, |bits, id| bits | 1 << id.0));
+            let types = absorb.types.as_ref().map_or(u64::MAX, |names| self.damage_type_bits(at.key("types"), names));
             (self.check.real(at.key("amount"), amount, AMOUNT), types)
         });
-        let groups = self.buff_groups.len() as u16;
         Buff {
             duration: if def.permanent { Time::NEVER } else { timed },
             stacking,
@@ -61,7 +59,8 @@ impl<'a> Compiler<'a> {
             max_duration: def.max_duration.map_or(Time::NEVER, |most| self.time(at.key("max_duration"), most, SECONDS)),
             harmful: def.harmful.unwrap_or(def.control.is_some() || hurts),
             dispellable: def.dispellable.unwrap_or(true),
-            group: def.group.as_deref().map(|name| *self.buff_groups.entry(name).or_insert(groups)),
+            group: self.group(&def.group),
+            dodge: false,
             pulse: def.pulse.as_ref().map(|pulse| self.pulse(at.key("pulse"), pulse)),
             absorb,
             absorbed_types,

@@ -1,9 +1,9 @@
 //! Compiles effects.
 
-use super::check::{FACTOR, PERIOD, SIGNED, between};
+use super::check::{AMOUNT, CHANCE, DISTANCE, FACTOR, PERIOD, SIGNED, between};
 use super::{Compiler, add};
 use crate::limits::MAX_EFFECT_DEPTH;
-use crate::rules::def::{BonusDef, Channel, DamageDef, DispelDef, EffectDef, PartDef, PoolChangeDef};
+use crate::rules::def::{BonusDef, BuffDef, Channel, Control, DamageDef, DispelDef, EffectDef, PartDef, PoolChangeDef};
 use crate::rules::tables::{Bonus, Damage, Dispel, Effect, Effects, Form, Grant, Level, Part};
 use crate::rules::{At, AttackTypeId, DamageTypeId, TagId, Tags, Time};
 
@@ -30,6 +30,32 @@ impl Compiler<'_> {
             EffectDef::Damage(damage) => return Effect::Damage(self.damage(at.key("damage"), "amount", damage)),
             EffectDef::Area(area) => return Effect::Area(self.area_effect(at.key("area"), area)),
             EffectDef::OnSelf(effects) => return Effect::OnSelf(self.effects(at.key("on_self"), effects)),
+            EffectDef::Zone(zone) => return self.zone(at.key("zone"), zone),
+            EffectDef::Volley(volley) => return self.volley(at.key("volley"), volley),
+            EffectDef::Chain(chain) => return self.chain(at.key("chain"), chain),
+            EffectDef::Summon(summon) => return self.summon(at.key("summon"), summon),
+            EffectDef::Custom(name) => return Effect::Custom(self.id(at.key("custom"), name)),
+            EffectDef::Blink(blink) => Grant::Blink(
+                blink
+                    .distance
+                    .map_or(f32::MAX, |most| self.check.real(at.key("blink").key("distance"), most, DISTANCE)),
+            ),
+            EffectDef::Dodge(dash) => self.dash(at.key("dodge"), dash, true),
+            EffectDef::Knockback(dash) => self.dash(at.key("knockback"), dash, false),
+            EffectDef::RefreshCooldowns(refresh) => self.refresh(at.key("refresh_cooldowns"), refresh),
+            EffectDef::Taunt(seconds) => {
+                let buff = self.implied_buff(
+                    at.key("taunt"),
+                    &BuffDef::default().control(Control::Taunt).duration(*seconds),
+                    false,
+                );
+                Grant::Taunt(add(&mut self.tables.grants, buff))
+            }
+            EffectDef::AddThreat(amount) => {
+                Grant::Threat { amount: self.check.real(at.key("add_threat"), *amount, AMOUNT), engaged: false }
+            }
+            EffectDef::ShedThreat(share) => Grant::ShedThreat(self.check.real(at.key("shed_threat"), share.0, CHANCE)),
+            EffectDef::Experience(amount) => Grant::Experience(self.check.real(at.key("experience"), *amount, AMOUNT)),
             EffectDef::Heal(heal) => {
                 Grant::Heal { amount: self.roll(at.key("heal").key("amount"), heal.amount), can_crit: heal.can_crit }
             }
@@ -48,7 +74,12 @@ impl Compiler<'_> {
             EffectDef::Dispel(dispel) => Grant::Dispel(self.dispel(at.key("dispel"), dispel)),
             EffectDef::Revive(health) => Grant::Revive(self.level(at.key("revive"), *health)),
         };
-        Effect::Grant(add(&mut self.tables.grants, grant))
+        let grant = add(&mut self.tables.grants, grant);
+        if matches!(def, EffectDef::Blink(_) | EffectDef::Dodge(_)) {
+            Effect::Move(grant)
+        } else {
+            Effect::Grant(grant)
+        }
     }
 
     /// Weapons and effects spell the key of the amount differently.

@@ -1,6 +1,9 @@
 //! Validates authored rules and compiles them to tables.
 
+mod ability;
+mod action;
 mod area;
+mod behaviour;
 mod buff;
 pub(crate) mod check;
 mod effect;
@@ -11,7 +14,7 @@ mod unit;
 mod vocabulary;
 mod weapon;
 
-use super::def::{Amount, FactionDef, ItemDef, Level, RulesDef, UpgradeDef};
+use super::def::{Amount, BuffDef, Control, FactionDef, ItemDef, Level, RulesDef, UpgradeDef};
 use super::tables::{self, Damage, Faction, Grant, Item, Roll, Tables, Upgrade};
 use super::{At, Definition, RulesError, Source, TagId, Tags, Time};
 use check::{AMOUNT, Bounds, CHANCE, Checker, LEVEL, between};
@@ -34,7 +37,10 @@ struct Compiler<'a> {
     check: Checker,
     /// The values that each stat's base may take.
     stat_bounds: Vec<Bounds>,
-    buff_groups: BTreeMap<&'a str, u16>,
+    /// The names of the groups of buffs and auras.
+    groups: BTreeMap<String, u16>,
+    /// Buffs that effects are short for. Their ids follow the named ones.
+    implied_buffs: Vec<tables::Buff>,
     effect_depth: usize,
 }
 
@@ -45,8 +51,8 @@ pub(super) fn compile(def: &RulesDef) -> Result<Tables, RulesError> {
     }
     let tuning = tuning::compile(&mut check, root.key("tuning"), &def.tuning);
     let tables = Tables { tuning, damages: vec![Damage::plain()], grants: Grant::BUILT_IN.into(), ..Tables::default() };
-    let (stat_bounds, buff_groups) = Default::default();
-    let mut compiler = Compiler { def, tables, check, stat_bounds, buff_groups, effect_depth: 0 };
+    let (stat_bounds, groups, implied_buffs) = Default::default();
+    let mut compiler = Compiler { def, tables, check, stat_bounds, groups, implied_buffs, effect_depth: 0 };
 
     // Ids are only sound while every list is within its limit.
     if !compiler.vocabulary() {
@@ -59,7 +65,19 @@ pub(super) fn compile(def: &RulesDef) -> Result<Tables, RulesError> {
     compiler.tables.upgrades = compiler.each("upgrades", &def.upgrades, Compiler::upgrade);
     compiler.tables.named_effects =
         compiler.each("effects", &def.effects, |compiler, at, def| compiler.effects(at.key("effects"), &def.effects));
+    compiler.tables.abilities = compiler.each("abilities", &def.abilities, Compiler::ability);
+    compiler.tables.curves = compiler.each("curves", &def.curves, Compiler::curve);
+    compiler.tables.loot_tables = compiler.each("loot_tables", &def.loot_tables, Compiler::loot_table);
     compiler.kinds();
+    if def.factions.values().any(|faction| faction.wildlife) {
+        let fear =
+            BuffDef::default().control(Control::Fear).duration(def.tuning.flee_time.unwrap_or(3.0)).dispellable(false);
+        let flee = compiler.implied_buff(root.key("tuning").key("flee_time"), &fear, false);
+        compiler.tables.flee = Some(add(&mut compiler.tables.grants, flee));
+    }
+    compiler.tables.has_agendas =
+        !def.abilities.is_empty() || compiler.tables.kinds.iter().any(|kind| kind.roam.is_some());
+    compiler.tables.buffs.append(&mut compiler.implied_buffs);
     compiler.check.finish(compiler.tables)
 }
 
@@ -102,6 +120,18 @@ impl<'a> Compiler<'a> {
         ids.into_iter().flatten().collect()
     }
 
+    /// Refuses a key that was `given` without what it depends on.
+    fn needs(&mut self, at: At<'_>, given: bool, met: bool, what: &str) {
+        if given && !met {
+            self.check.refuse(at, format!("this key needs {what}"));
+        }
+    }
+
+    fn group(&mut self, name: &Option<String>) -> Option<u16> {
+        let next = self.groups.len() as u16;
+        name.clone().map(|name| *self.groups.entry(name).or_insert(next))
+    }
+
     fn tags(&mut self, at: At<'_>, names: &[String]) -> Tags {
         self.ids::<TagId>(at, names).into_iter().fold(0, |tags, tag| tags | 1 << tag.0)
     }
@@ -135,7 +165,12 @@ impl<'a> Compiler<'a> {
             (self.id(at, name), self.check.whole(at, level, between(0.0, 1e6)))
         });
         let upgrades = upgrades.filter(|&(_, level)| level > 0).collect();
-        Faction { neutral: def.neutral, upgrades, allies: self.ids(at.key("allies"), &def.allies) }
+        Faction {
+            neutral: def.neutral,
+            wildlife: def.wildlife,
+            upgrades,
+            allies: self.ids(at.key("allies"), &def.allies),
+        }
     }
 
     fn item(&mut self, at: At<'_>, def: &ItemDef) -> Item {
@@ -158,4 +193,9 @@ impl<'a> Compiler<'a> {
 fn add<T>(table: &mut Vec<T>, entry: T) -> u32 {
     table.push(entry);
     table.len() as u32 - 1
+}
+
+/// A set of small numbers, one bit each.
+fn bits(members: impl Iterator<Item = u8>) -> u64 {
+    members.fold(0, |bits, member| bits | 1 << member)
 }

@@ -29,6 +29,12 @@ impl Compiler<'_> {
             self.check.at_most(at.key("auras"), auras.len(), MAX_WEAPONS);
             source.auras = self.list(at.key("auras"), auras, Self::aura);
         }
+        if let Some(procs) = def.procs {
+            source.procs = self.list(at.key("procs"), procs, Self::proc);
+        }
+        if let Some(abilities) = def.abilities {
+            source.abilities = self.ids(at.key("abilities"), abilities);
+        }
         source
     }
 
@@ -70,6 +76,8 @@ impl Compiler<'_> {
             def.can_attack.map(Trait::CanAttack),
             def.can_cast.map(Trait::CanCast),
             def.invulnerable.map(Trait::Invulnerable),
+            def.stealth.map(Trait::Stealth),
+            def.detection.map(Trait::Detection),
         ];
         let deliveries = [
             def.projectile.as_ref().map(|def| Override::Projectile(self.projectile(at.key("projectile"), def))),
@@ -99,10 +107,12 @@ impl Compiler<'_> {
             side_falloff: Falloff::None,
             affects: def.affects.unwrap_or(Affects::Allies),
             targets: Some(self.filter(at.key("targets"), &def.targets)),
+            corpses: false,
             damage: None,
             effects: self.effect_list(vec![Effect::Grant(grant)]),
         };
         let area = add(&mut self.tables.areas, area);
-        add(&mut self.tables.auras, Aura { every, area })
+        let aura = Aura { every, area, buff, group: self.group(&def.group), enabled: def.enabled.unwrap_or(true) };
+        add(&mut self.tables.auras, aura)
     }
 }

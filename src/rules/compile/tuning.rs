@@ -13,9 +13,10 @@ pub(super) fn compile(check: &mut Checker, at: At<'_>, def: &TuningDef) -> Tunin
     let mut time = |key, seconds: Option<f64>, default, bounds| {
         Time::from_seconds(check.number(at.key(key), seconds.unwrap_or(default), bounds), tick_rate)
     };
-    let scan_ticks = time("scan_interval", def.scan_interval, 0.25, between(0.0, 60.0)).next_tick().max(1);
+    let scan_ticks = time("scan_interval", def.scan_interval, 0.25, between(0.0, 4.0)).next_tick().max(1);
     let combat_ticks = time("out_of_combat_after", def.out_of_combat_after, 5.0, SECONDS).next_tick();
     let least_attack_interval = time("least_attack_interval", def.least_attack_interval, 0.05, PERIOD);
+    let global_cooldown = time("global_cooldown", def.global_cooldown, 1.0, SECONDS);
 
     let mut order = def.stage_order.as_deref().unwrap_or(&STAGES);
     if order.len() != STAGES.len() || !STAGES.iter().all(|stage| order.contains(stage)) {
@@ -40,6 +41,14 @@ pub(super) fn compile(check: &mut Checker, at: At<'_>, def: &TuningDef) -> Tunin
         crit_cap: cap("crit", def.caps.crit, 1.0),
         cooldown_reduction_cap: cap("cooldown_reduction", def.caps.cooldown_reduction, 0.8),
         range_padding: check.real(at.key("range_padding"), def.range_padding.unwrap_or(0.1), DISTANCE),
+        global_cooldown,
+        fog: def.fog,
+        threat: super::behaviour::threat_tuning(
+            check,
+            at.key("threat"),
+            &def.threat,
+            f64::from(scan_ticks) / f64::from(tick_rate),
+        ),
         armor: armor(check, at.key("armor"), &def.armor),
         rounding: def.rounding.unwrap_or_default(),
         minimum_damage: check.real(at.key("minimum_damage"), def.minimum_damage.unwrap_or(1.0), AMOUNT),

@@ -1,11 +1,11 @@
 //! Compiles unit kinds, parents before the kinds that extend them.
 
-use super::check::{DISTANCE, LEVEL, SECONDS, between};
+use super::check::{CHANCE, DISTANCE, LEVEL, SECONDS, between};
 use super::pool::set;
 use super::{Compiler, priority};
-use crate::rules::def::{LinkDef, LinkMode, Movement, RespawnDef, UnitDef};
+use crate::rules::def::{LinkDef, LinkMode, RespawnDef, UnitDef};
 use crate::rules::tables::{Kind, Respawn};
-use crate::rules::{ArmorTypeId, At, Definition, ItemId, KindId, PoolId, Source, StatId};
+use crate::rules::{At, Definition, ItemId, KindId, PoolId, StatId};
 
 impl Compiler<'_> {
     pub(super) fn kinds(&mut self) {
@@ -39,23 +39,7 @@ impl Compiler<'_> {
     }
 
     fn blank_kind(&self) -> Kind {
-        Kind {
-            radius: 0.5,
-            mass: 1.0,
-            movement: Movement::Walk,
-            armor_type: ArmorTypeId::UNARMORED,
-            stats: self.tables.stat_bases.clone(),
-            level: 1,
-            growth: Source::default(),
-            innate: Source::default(),
-            pools: Vec::new(),
-            weapons: Vec::new(),
-            equipment: Vec::new(),
-            stat_links: Vec::new(),
-            pool_links: Vec::new(),
-            respawn: None,
-            corpse_ticks: None,
-        }
+        Kind { radius: 0.5, mass: 1.0, stats: self.tables.stat_bases.clone(), level: 1, ..Kind::default() }
     }
 
     fn kind(&mut self, at: At<'_>, def: &UnitDef, mut kind: Kind) -> Kind {
@@ -77,6 +61,11 @@ impl Compiler<'_> {
             }
         }
         self.base_stats(at, def, &mut kind);
+        kind.own_vision |= def.vision_radius.is_some() || def.stats.contains_key("vision_radius");
+        if !kind.own_vision {
+            kind.stats[StatId::VISION_RADIUS.index()] = kind.stats[StatId::AGGRO_RANGE.index()];
+        }
+        self.behaviour(at, def, &mut kind);
         if let Some(links) = &def.links {
             (kind.stat_links, kind.pool_links) = Default::default();
             self.list(at.key("links"), links, |compiler, at, link| compiler.link(at, link, &mut kind));
@@ -86,8 +75,11 @@ impl Compiler<'_> {
     }
 
     fn base_stats(&mut self, at: At<'_>, def: &UnitDef, kind: &mut Kind) {
-        let shorthands =
-            [("move_speed", def.move_speed, StatId::MOVE_SPEED), ("aggro_range", def.aggro_range, StatId::AGGRO_RANGE)];
+        let shorthands = [
+            ("move_speed", def.move_speed, StatId::MOVE_SPEED),
+            ("aggro_range", def.aggro_range, StatId::AGGRO_RANGE),
+            ("vision_radius", def.vision_radius, StatId::VISION_RADIUS),
+        ];
         for (key, value, stat) in shorthands {
             set(&mut kind.stats[stat.index()], value.map(|value| self.check.real(at.key(key), value, DISTANCE)));
             if value.is_some() && def.stats.contains_key(key) {
@@ -115,6 +107,10 @@ impl Compiler<'_> {
         let seconds = self.check.required(at.key("after"), def.after).unwrap_or_default();
         Respawn {
             ticks: self.time(at.key("after"), seconds, SECONDS).next_tick().max(1),
+            in_place: def.in_place,
+            buff: def.buff.as_ref().map(|name| self.id(at.key("buff"), name)),
+            experience_kept: 1.0
+                - self.check.number(at.key("experience_loss"), def.experience_loss.unwrap_or_default().0, CHANCE),
             health: def.health.map(|health| self.level(at.key("health"), health)),
         }
     }

@@ -7,8 +7,8 @@ use crate::limits::{MAX_DEFINITIONS, MAX_FACTIONS, MAX_STATS, MAX_TAGS, MAX_TYPE
 use crate::rules::def::Labels;
 use crate::rules::tables::{DamageType, PoolStats, USUAL_PRIORITY};
 use crate::rules::{
-    ArmorTypeId, At, AttackTypeId, BuffId, DamageTypeId, Definition, EffectId, FactionId, Info, ItemId, KindId,
-    Operation, PoolId, SlotId, StatId, TagId, UpgradeId,
+    AbilityId, ArmorTypeId, At, AttackTypeId, BuffId, CurveId, CustomEffectId, DamageTypeId, Definition, EffectId,
+    FactionId, Info, ItemId, KindId, LootTableId, Operation, PoolId, ResourceId, SlotId, StatId, TagId, UpgradeId,
 };
 
 /// A weakness may be large, but a resistance of 25 is a percentage without its sign.
@@ -39,6 +39,11 @@ impl Compiler<'_> {
             self.declare::<ItemId>("items", &[], infos!(def.items), MAX_DEFINITIONS),
             self.declare::<UpgradeId>("upgrades", &[], infos!(def.upgrades), MAX_DEFINITIONS),
             self.declare::<EffectId>("effects", &[], infos!(def.effects), MAX_DEFINITIONS),
+            self.declare::<AbilityId>("abilities", &[], infos!(def.abilities), MAX_DEFINITIONS),
+            self.declare::<CurveId>("curves", &[], infos!(def.curves), MAX_DEFINITIONS),
+            self.declare::<LootTableId>("loot_tables", &[], infos!(def.loot_tables), MAX_DEFINITIONS),
+            self.declare::<ResourceId>("resources", &[], labelled(&def.resources), MAX_DEFINITIONS),
+            self.declare::<CustomEffectId>("custom_effects", &[], labelled(&def.custom_effects), MAX_DEFINITIONS),
             self.declare::<TagId>("tags", &[], labelled(&def.tags), MAX_TAGS),
             self.declare::<PoolId>("pools", PoolId::BUILT_IN, labelled(&def.pools), MAX_TYPES),
             self.declare::<DamageTypeId>("damage_types", DamageTypeId::BUILT_IN, infos!(def.damage_types), MAX_TYPES),
@@ -95,9 +100,11 @@ impl Compiler<'_> {
         let (root, def) = (At::Root, self.def);
         for (index, name) in StatId::BUILT_IN.iter().enumerate() {
             let (base, bounds) = match StatId(index as u16) {
-                StatId::EVADE_CHANCE | StatId::CRIT_CHANCE | StatId::ARMOR_PENETRATION | StatId::COOLDOWN_REDUCTION => {
-                    (0.0, CHANCE)
-                }
+                StatId::EVADE_CHANCE
+                | StatId::CRIT_CHANCE
+                | StatId::ARMOR_PENETRATION
+                | StatId::COOLDOWN_REDUCTION
+                | StatId::POTION_COOLDOWN_REDUCTION => (0.0, CHANCE),
                 StatId::LIFESTEAL | StatId::MANA_STEAL | StatId::THORNS => (0.0, fraction(0.0, 4.0)),
                 StatId::RESIST_ALL => (0.0, RESISTANCE),
                 StatId::MOVE_SPEED | StatId::AGGRO_RANGE | StatId::VISION_RADIUS => (0.0, DISTANCE),

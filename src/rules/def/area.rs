@@ -30,6 +30,8 @@ table! {
         pub friendly_fire: bool,
         /// Narrows that down by layer and tag. A splash defaults to its weapon's filter.
         pub targets: Option<FilterDef>,
+        /// An area effect reaches corpses, and not the living.
+        pub corpses: bool,
         /// Gives a splash damage of its own, dealt beside the weapon's direct hit.
         pub damage: Option<Amount>,
         /// What an area effect does to each unit in it.

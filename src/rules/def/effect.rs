@@ -27,6 +27,32 @@ pub enum EffectDef {
     Area(Box<AreaDef>),
     /// Runs effects on the unit that causes them, in place of the target.
     OnSelf(Vec<EffectDef>),
+    /// Leaves an area on the ground.
+    Zone(Box<super::ZoneDef>),
+    /// Launches projectiles.
+    Volley(super::VolleyDef),
+    /// Runs effects on the target and on those that they bounce to.
+    Chain(super::ChainDef),
+    /// Moves the unit that causes it to the aim point. With an area after it, this is a slam.
+    Blink(super::BlinkDef),
+    /// The unit that causes it rolls toward the aim point, invulnerable meanwhile.
+    Dodge(super::DashDef),
+    /// Throws the target away from the cause.
+    Knockback(super::DashDef),
+    /// Makes new units.
+    Summon(super::SummonDef),
+    /// Shortens the target's cooldowns.
+    RefreshCooldowns(super::RefreshDef),
+    /// For this many seconds the target must attack the causer, who also goes to the top of its threat table.
+    Taunt(f64),
+    /// Adds to the causer's entry in the target's threat table.
+    AddThreat(f64),
+    /// Takes this share off the causer's entry in the target's threat table.
+    ShedThreat(Ratio),
+    /// Gives the target experience.
+    Experience(f64),
+    /// Reaches the host as an event. The name must be among the rules' `custom_effects`.
+    Custom(String),
 }
 
 table! {
@@ -148,4 +174,27 @@ choice! {
         /// Scaled by `spell_power`.
         Magic,
     }
+}
+
+/// How a hit came about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum DamageSource {
+    /// A weapon without a projectile, on its target.
+    Melee,
+    /// A weapon's projectile, on its target.
+    Ranged,
+    /// A weapon's splash, on anyone but its target.
+    Splash,
+    /// An ability, or an effect that the host ran for a unit.
+    Ability,
+    /// A buff's pulse.
+    Pulse,
+    /// Thorns.
+    Reflection,
+    /// The effects of a proc.
+    Proc,
+    /// Something that no unit caused, such as lava or hunger.
+    Environment,
 }

@@ -78,6 +78,10 @@ macro_rules! source {
                 pub immune_to: Option<super::ImmunitiesDef>,
                 /// Auras that the unit emits.
                 pub auras: Option<Vec<super::AuraDef>>,
+                /// Procs that the unit has.
+                pub procs: Option<Vec<super::ProcDef>>,
+                /// Abilities that the unit can cast.
+                pub abilities: Option<Vec<String>>,
                 $($fields)*
             }
         }
@@ -90,6 +94,8 @@ macro_rules! source {
                     tags: self.tags.as_deref(),
                     immune_to: self.immune_to.as_ref(),
                     auras: self.auras.as_deref(),
+                    procs: self.procs.as_deref(),
+                    abilities: self.abilities.as_deref(),
                 }
             }
         }
@@ -121,9 +127,12 @@ macro_rules! choice {
     };
 }
 
+mod ability;
+mod action;
 mod area;
+mod behaviour;
 mod buff;
-mod effect;
+pub(super) mod effect;
 mod item;
 mod number;
 mod pool;
@@ -133,7 +142,12 @@ mod tuning;
 mod unit;
 mod weapon;
 
+pub use ability::{
+    AbilityDef, ChannelDef, CooldownClass, OnDamage, ProcDef, RotationDef, TargetRule, Targeting, Trigger,
+};
+pub use action::{BlinkDef, BounceDef, ChainDef, DashDef, RefreshDef, SummonDef, VolleyDef, ZoneDef};
 pub use area::{Affects, Anchor, AreaDef, Falloff, FilterDef, Layer};
+pub use behaviour::{CurveDef, DropDef, LeashDef, LootTableDef, RoamDef, ThreatDef, ThreatTuningDef, YieldDef};
 pub use buff::{AbsorbDef, BuffDef, Control, PulseDef, RemoveOn, Stacking};
 pub use effect::{ApplyBuffDef, BonusDef, Channel, DamageDef, DispelDef, EffectDef, HealDef, PartDef, PoolChangeDef};
 pub use item::{ItemDef, UpgradeDef};
@@ -144,4 +158,4 @@ pub(crate) use source::SourceDef;
 pub use source::{AuraDef, ImmunitiesDef, ModifierDef, Movement, TraitsDef};
 pub use tuning::{ArmorDef, ArmorModel, CapsDef, Rounding, Stage, TuningDef};
 pub use unit::{LinkDef, LinkMode, RespawnDef, UnitDef};
-pub use weapon::{ProjectileDef, WeaponDef};
+pub use weapon::{BurstDef, OnLost, ProjectileDef, WeaponDef};

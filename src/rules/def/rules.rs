@@ -24,6 +24,16 @@ table! {
         pub upgrades: BTreeMap<String, UpgradeDef>,
         /// Effects that the host runs by name.
         pub effects: BTreeMap<String, NamedEffectDef>,
+        /// What units cast.
+        pub abilities: BTreeMap<String, super::AbilityDef>,
+        /// Experience curves.
+        pub curves: BTreeMap<String, super::CurveDef>,
+        /// What units drop.
+        pub loot_tables: BTreeMap<String, super::LootTableDef>,
+        /// Things that units drop or yield, which the host keeps count of.
+        pub resources: Labels,
+        /// Effects that reach the host as events.
+        pub custom_effects: Labels,
         /// Stats beyond the built-in ones.
         pub stats: BTreeMap<String, StatDef>,
         /// Attributes, each with what a point of it gives.
@@ -52,6 +62,9 @@ entries!(RulesDef {
     item => items: ItemDef,
     upgrade => upgrades: UpgradeDef,
     effect => effects: NamedEffectDef,
+    ability => abilities: super::AbilityDef,
+    curve => curves: super::CurveDef,
+    loot_table => loot_tables: super::LootTableDef,
     stat => stats: StatDef,
     attribute => attributes: AttributeDef,
     damage_type => damage_types: DamageTypeDef,
@@ -72,6 +85,8 @@ definition! {
     pub struct FactionDef {
         /// Neither attacks nor is attacked on sight.
         pub neutral: bool,
+        /// Its units never start a fight, and run from whoever hits them.
+        pub wildlife: bool,
         /// Factions that this one is allied with, in both directions.
         pub allies: Vec<String>,
         /// The upgrades that it starts with, and their levels.

@@ -9,6 +9,8 @@ pub(crate) struct SourceDef<'a> {
     pub tags: Option<&'a [String]>,
     pub immune_to: Option<&'a ImmunitiesDef>,
     pub auras: Option<&'a [AuraDef]>,
+    pub procs: Option<&'a [super::ProcDef]>,
+    pub abilities: Option<&'a [String]>,
 }
 
 table! {
@@ -57,6 +59,10 @@ table! {
         pub can_cast: Option<bool>,
         /// Whether it takes no damage and cannot be targeted.
         pub invulnerable: Option<bool>,
+        /// Whether enemies need `detection` to pick it as a target. Areas still reach it.
+        pub stealth: Option<bool>,
+        /// Whether it can pick targets that have `stealth`.
+        pub detection: Option<bool>,
     }
 }
 
@@ -85,13 +91,19 @@ table! {
         pub affects: Option<Affects>,
         /// Narrows that down by layer and tag.
         pub targets: FilterDef,
+        /// Of a unit's auras in one group only one is on: the last switched on, or else the last listed.
+        pub group: Option<String>,
+        /// Whether it starts switched on. Default: true.
+        pub enabled: Option<bool>,
     }
 }
 
 choice! {
     /// How a unit moves.
+    #[derive(Default)]
     pub enum Movement {
         /// On the ground layer.
+        #[default]
         Walk,
         /// On the air layer.
         Fly,

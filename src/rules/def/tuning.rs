@@ -27,6 +27,14 @@ table! {
         pub out_of_combat_after: Option<f64>,
         /// The shortest time between attacks that attack speed can bring about. Default: 0.05.
         pub least_attack_interval: Option<f64>,
+        /// Seconds from the start of one cast until the next can start. Default: 1.
+        pub global_cooldown: Option<f64>,
+        /// Units target only what they or their allies see, by `vision_radius`.
+        pub fog: bool,
+        /// Seconds that wildlife runs for after a hit. Default: 3.
+        pub flee_time: Option<f64>,
+        /// How threat spreads and fades.
+        pub threat: super::ThreatTuningDef,
     }
 }
 

@@ -39,6 +39,28 @@ source! {
         pub respawn: Option<RespawnDef>,
         /// Seconds until a corpse that will not respawn is despawned. Default: never.
         pub corpse_time: Option<f64>,
+        /// How far from its edge it sees, when there is fog. Default: its aggro range.
+        pub vision_radius: Option<f64>,
+        /// Degrees a second. Default: it turns at once.
+        pub turn_rate: Option<f64>,
+        /// What it casts on its own, the most urgent first.
+        pub rotation: Option<Vec<super::RotationDef>>,
+        /// Gives it a threat table.
+        pub threat: Option<super::ThreatDef>,
+        /// Makes it wander.
+        pub roam: Option<super::RoamDef>,
+        /// Makes it give up long chases.
+        pub leash: Option<super::LeashDef>,
+        /// Whether units that are not its enemies can be ordered to attack it. Default: if it `yields`.
+        pub attackable_on_command: Option<bool>,
+        /// Makes it a resource node.
+        pub yields: Option<super::YieldDef>,
+        /// The experience curve that it gains levels by. Default: it gains none.
+        pub curve: Option<String>,
+        /// The experience that its killer gets. Default: 0.
+        pub experience_award: Option<f64>,
+        /// The loot table that is rolled when it dies.
+        pub loot: Option<String>,
     }
 }
 
@@ -49,12 +71,18 @@ entries!(UnitDef {
 });
 
 table! {
-    /// How a unit comes back, at the place where it was spawned.
+    /// How a unit comes back after death.
     pub struct RespawnDef {
         /// Seconds after its death. Required.
         pub after: Option<f64>,
         /// The health that it returns with. Default: as when spawned.
         pub health: Option<Level>,
+        /// It returns where it fell, and not where it was spawned.
+        pub in_place: bool,
+        /// A buff that it returns with, such as a moment of protection.
+        pub buff: Option<String>,
+        /// The share of its experience toward the next level that it loses. Default: 0.
+        pub experience_loss: Option<Ratio>,
     }
 }
 

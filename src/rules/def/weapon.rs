@@ -36,6 +36,18 @@ table! {
         pub projectile: Option<ProjectileDef>,
         /// Hits every body in an area.
         pub splash: Option<AreaDef>,
+        /// Seconds from the start of a swing until it lands or launches, within the interval. Default: 0.
+        pub windup: Option<f64>,
+        /// The full angle around the unit's facing that it can fire into, in degrees. Default: 360.
+        pub arc: Option<f64>,
+        /// Makes each swing several shots.
+        pub burst: Option<BurstDef>,
+        /// How far from the target a shot may come down. Default: 0.
+        pub scatter: Option<f64>,
+        /// Makes a hit jump on to further enemies.
+        pub bounce: Option<super::BounceDef>,
+        /// Holds fire at a target that the shots of such weapons are already sure to kill.
+        pub prevent_overkill: bool,
     }
 }
 
@@ -46,5 +58,35 @@ table! {
         pub speed: Option<f64>,
         /// Follows its target. Otherwise it flies to where the target stood, and hits what is there.
         pub homing: bool,
+        /// What a homing shot does when its target is gone. Default: fly on.
+        pub on_lost: Option<OnLost>,
+        /// How far it looks for a new target when it retargets. Default: 10.
+        pub retarget_radius: Option<f64>,
+        /// Seconds after which it fizzles. Default: never.
+        pub lifetime: Option<f64>,
+        /// The height of the top of its flight, for renderers. Default: 0.
+        pub arc_height: Option<f64>,
+    }
+}
+
+table! {
+    /// Several shots in one swing.
+    pub struct BurstDef {
+        /// How many. Required.
+        pub count: Option<f64>,
+        /// Seconds between them. Default: 0.
+        pub every: Option<f64>,
+    }
+}
+
+choice! {
+    /// What a homing shot does when its target is gone.
+    pub enum OnLost {
+        /// It flies to where the target last stood, and hits nobody there but with its splash.
+        FlyOn,
+        /// It takes the nearest enemy, or else flies on.
+        Retarget,
+        /// It vanishes.
+        Fizzle,
     }
 }

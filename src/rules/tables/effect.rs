@@ -1,8 +1,8 @@
 //! Compiled effects.
 
 use super::Level;
-use crate::rules::def::{Affects, Anchor, Channel, Layer, Movement};
-use crate::rules::{AttackTypeId, BuffId, DamageTypeId, PoolId, Tags, Time};
+use crate::rules::def::{Affects, Anchor, Channel, CooldownClass, Layer, Movement};
+use crate::rules::{AbilityId, AttackTypeId, BuffId, CustomEffectId, DamageTypeId, KindId, PoolId, Tags, Time};
 use crate::space::Shape;
 
 /// A run of [`Tables::effects`](super::Tables::effects).
@@ -25,6 +25,48 @@ pub(crate) enum Effect {
     Grant(u32),
     Area(u32),
     OnSelf(Effects),
+    Zone(u32),
+    Volley(u32),
+    Chain(u32),
+    Summon(u32),
+    /// A grant to the causer that moves it with respect to the aim point.
+    Move(u32),
+    Custom(CustomEffectId),
+}
+
+pub(crate) struct Zone {
+    pub duration: Time,
+    pub every: Time,
+    pub area: u32,
+}
+
+pub(crate) struct Volley {
+    pub projectile: u32,
+    pub count: u32,
+    /// In radians.
+    pub spread: f32,
+    pub scatter: f32,
+    pub effects: Effects,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Bounce {
+    pub count: u32,
+    pub radius: f32,
+    pub multiplier: f32,
+}
+
+pub(crate) struct Chain {
+    pub bounce: Bounce,
+    pub affects: Affects,
+    pub targets: UnitFilter,
+    pub effects: Effects,
+}
+
+pub(crate) struct Summon {
+    pub kind: KindId,
+    pub count: u32,
+    pub ticks: Option<u32>,
 }
 
 /// An effect other than damage, which changes only its target.
@@ -49,6 +91,26 @@ pub(crate) enum Grant {
     Leech(PoolId),
     /// The target dealt a hit, and has pools that care.
     Fought,
+    /// To its delivery's origin, or this far toward it.
+    Blink(f32),
+    Refresh {
+        abilities: Vec<AbilityId>,
+        class: Option<CooldownClass>,
+        by: Time,
+    },
+    /// The buff that does the taunting.
+    Taunt(u32),
+    /// With `engaged`, only if the target has a quarrel already.
+    Threat {
+        amount: f32,
+        engaged: bool,
+    },
+    ShedThreat(f32),
+    Experience(f32),
+    /// One of the target's procs has passed its matchers and its chance. The dealer is the other unit in the event.
+    Proc(u32),
+    /// The target has died. The dealer has the killer's id and the sheet that the target died with.
+    Died,
 }
 
 impl Grant {
@@ -58,11 +120,20 @@ impl Grant {
     pub const FOUGHT: u32 = 2;
     /// Heals by its delivery's scale.
     pub const HEAL: u32 = 3;
-    pub const BUILT_IN: [Self; 4] = [
+    /// These too take their amount from the scale.
+    pub const THREAT: u32 = 4;
+    pub const HEALING_THREAT: u32 = 5;
+    pub const EXPERIENCE: u32 = 6;
+    pub const DIED: u32 = 7;
+    pub const BUILT_IN: [Self; 8] = [
         Self::Leech(PoolId::HEALTH),
         Self::Leech(PoolId::MANA),
         Self::Fought,
         Self::Heal { amount: Roll { least: 1.0, most: 1.0, whole: true }, can_crit: None },
+        Self::Threat { amount: 1.0, engaged: false },
+        Self::Threat { amount: 1.0, engaged: true },
+        Self::Experience(1.0),
+        Self::Died,
     ];
 }
 
@@ -138,6 +209,7 @@ pub(crate) struct AreaEffect {
     pub falloff: Falloff,
     pub side_falloff: Falloff,
     pub affects: Affects,
+    pub corpses: bool,
     /// `None` on a splash that follows its weapon.
     pub targets: Option<UnitFilter>,
     /// A splash's own damage.

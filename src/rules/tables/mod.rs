@@ -1,12 +1,18 @@
 //! Rules as passes read them: flat tables of numbers, with no names and nothing left to check.
 
+mod ability;
+mod behaviour;
 mod effect;
 mod names;
 mod tuning;
 mod unit;
 
+pub(crate) use ability::{Ability, Proc, Rotation};
+pub use behaviour::Goods;
+pub(crate) use behaviour::{Drop, Leash, LootTable, Roam, Threat, ThreatTuning, Yield};
 pub(crate) use effect::{
-    AreaEffect, Bonus, Damage, Dispel, Effect, Effects, Falloff, Form, Grant, Part, Roll, UnitFilter,
+    AreaEffect, Bonus, Bounce, Chain, Damage, Dispel, Effect, Effects, Falloff, Form, Grant, Part, Roll, Summon,
+    UnitFilter, Volley, Zone,
 };
 pub(crate) use names::Names;
 pub(crate) use tuning::{Armor, Tuning};
@@ -36,6 +42,17 @@ pub(crate) struct Tables {
     pub damages: Vec<Damage>,
     pub grants: Vec<Grant>,
     pub areas: Vec<AreaEffect>,
+    pub zones: Vec<Zone>,
+    pub volleys: Vec<Volley>,
+    pub chains: Vec<Chain>,
+    pub summons: Vec<Summon>,
+    pub abilities: Vec<Ability>,
+    pub procs: Vec<Proc>,
+    /// The experience that each level takes.
+    pub curves: Vec<Vec<f64>>,
+    pub loot_tables: Vec<LootTable>,
+    /// The grant that makes wildlife run.
+    pub flee: Option<u32>,
     pub damage_types: Vec<DamageType>,
     /// [`MAX_TYPES`](crate::limits::MAX_TYPES) armor types for each attack type.
     pub matrix: Vec<f32>,
@@ -47,12 +64,21 @@ pub(crate) struct Tables {
     pub stat_bases: Vec<f32>,
     /// Each attribute, with what one point of it gives.
     pub attributes: Vec<(StatId, Vec<Modifier>)>,
+    // What the rules use at all, so that a battle pays for nothing else.
+    pub has_agendas: bool,
+    pub turns_slowly: bool,
+    pub has_threat: bool,
+    pub seeks_corpses: bool,
+    pub compares_health: bool,
+    pub prevents_overkill: bool,
+    pub shots_can_fizzle: bool,
     pub masses_differ: bool,
     pub buffs_grant_immunity: bool,
 }
 
 pub(crate) struct Faction {
     pub neutral: bool,
+    pub wildlife: bool,
     pub allies: Vec<FactionId>,
     pub upgrades: Vec<(UpgradeId, u32)>,
 }
@@ -72,14 +98,28 @@ pub(crate) struct PoolStats {
 }
 
 impl Tables {
-    /// Whether running some effects could query an area.
+    /// Whether a hit, a heal or a death could set off something that queries an area.
+    pub fn has_repercussions(&self) -> bool {
+        self.has_threat || !self.procs.is_empty()
+    }
+
+    /// Whether running some effects could query the spatial index.
     pub fn reaches_areas(&self, list: Effects) -> bool {
-        self.effects(list).iter().any(|&effect| match effect {
-            Effect::Area(_) => true,
-            Effect::Grant(_) => false,
-            Effect::Damage(damage) => self.reaches_areas(self.damages[damage as usize].on_hit),
-            Effect::OnSelf(effects) => self.reaches_areas(effects),
-        })
+        self.any_effect(list, &|effect| matches!(effect, Effect::Area(_) | Effect::Chain(_)))
+    }
+
+    /// Whether a list, or one nested in it, has an effect of some sort.
+    pub fn any_effect(&self, list: Effects, wanted: &impl Fn(Effect) -> bool) -> bool {
+        let nested = |effect| match effect {
+            Effect::Damage(damage) => self.damages[damage as usize].on_hit,
+            Effect::OnSelf(effects) => effects,
+            Effect::Area(area) => self.areas[area as usize].effects,
+            Effect::Zone(zone) => self.areas[self.zones[zone as usize].area as usize].effects,
+            Effect::Volley(volley) => self.volleys[volley as usize].effects,
+            Effect::Chain(chain) => self.chains[chain as usize].effects,
+            Effect::Grant(_) | Effect::Summon(_) | Effect::Custom(_) | Effect::Move(_) => Effects::default(),
+        };
+        self.effects(list).iter().any(|&effect| wanted(effect) || self.any_effect(nested(effect), wanted))
     }
 
     #[inline(always)]

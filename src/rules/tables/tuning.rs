@@ -22,6 +22,9 @@ pub(crate) struct Tuning {
     pub crit_multiplier: f32,
     pub combat_ticks: u32,
     pub least_attack_interval: Time,
+    pub global_cooldown: Time,
+    pub fog: bool,
+    pub threat: super::ThreatTuning,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -1,10 +1,11 @@
 //! Compiled unit kinds, and what they carry.
 
-use super::{Effects, UnitFilter};
-use crate::rules::def::{Control, LinkMode, Movement, RegenMode, ResetTo, Stacking};
-use crate::rules::{ArmorTypeId, BuffId, ItemId, PoolId, SlotId, Source, StatId, Time};
+use super::{Bounce, Effects, Leash, Roam, Rotation, Threat, UnitFilter, Yield};
+use crate::rules::def::{Control, LinkMode, Movement, OnLost, RegenMode, ResetTo, Stacking};
+use crate::rules::{ArmorTypeId, BuffId, CurveId, ItemId, LootTableId, PoolId, SlotId, Source, StatId, Time};
+use glam::Vec2;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Kind {
     pub radius: f32,
     pub mass: f32,
@@ -24,6 +25,19 @@ pub(crate) struct Kind {
     pub pool_links: Vec<(PoolId, LinkMode)>,
     pub respawn: Option<Respawn>,
     pub corpse_ticks: Option<u32>,
+    /// The most that it turns in a tick, as a direction from the x axis.
+    pub turn: Option<Vec2>,
+    pub rotation: Vec<Rotation>,
+    pub threat: Option<Threat>,
+    pub roam: Option<Roam>,
+    pub leash: Option<Leash>,
+    pub attackable: bool,
+    pub yields: Option<Yield>,
+    pub curve: Option<CurveId>,
+    pub experience_award: f32,
+    pub loot: Option<LootTableId>,
+    /// Whether its vision was given, and does not follow its aggro range.
+    pub own_vision: bool,
 }
 
 impl Kind {
@@ -37,6 +51,9 @@ impl Kind {
 pub(crate) struct Respawn {
     pub ticks: u32,
     pub health: Option<Level>,
+    pub in_place: bool,
+    pub buff: Option<BuffId>,
+    pub experience_kept: f64,
 }
 
 /// A point on a pool's scale.
@@ -117,17 +134,39 @@ pub(crate) struct Weapon {
     pub targets: UnitFilter,
     pub projectile: Option<u32>,
     pub splash: Option<u32>,
+    pub windup: Time,
+    pub burst: u32,
+    pub burst_every: Time,
+    /// The cosine of half of its arc.
+    pub arc: Option<f32>,
+    pub scatter: f32,
+    pub bounce: Option<Bounce>,
+    pub prevent_overkill: bool,
 }
 
 pub(crate) struct Projectile {
     /// A second.
     pub speed: f32,
     pub homing: bool,
+    pub on_lost: OnLost,
+    pub retarget_radius: f32,
+    pub lifetime: Option<u32>,
+    pub arc_height: f32,
+}
+
+impl Projectile {
+    /// How far it flies in a tick, given what its owner's stats make of its speed.
+    pub fn step(&self, boost: impl FnOnce(f32) -> f32, tables: &super::Tables) -> f32 {
+        boost(self.speed).clamp(0.01 * self.speed, crate::limits::MAX_DISTANCE) / tables.tuning.tick_rate as f32
+    }
 }
 
 pub(crate) struct Aura {
     pub every: Time,
     pub area: u32,
+    pub buff: BuffId,
+    pub group: Option<u16>,
+    pub enabled: bool,
 }
 
 pub(crate) struct Buff {
@@ -144,7 +183,9 @@ pub(crate) struct Buff {
     pub absorb: f32,
     pub absorbed_types: u64,
     pub control: Option<Control>,
-    /// How far a knockback throws in a tick.
+    /// Whether it is a dodge roll, which moves its carrier as a knockback does.
+    pub dodge: bool,
+    /// How far either moves it in a tick.
     pub throw: f32,
     pub removes: Vec<BuffId>,
     /// One bit for each [`RemoveOn`](crate::def::RemoveOn).

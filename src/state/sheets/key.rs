@@ -2,8 +2,10 @@
 
 use crate::rules::def::Control;
 use crate::rules::tables::Tables;
-use crate::rules::{BuffId, Definition, FactionId, Immunity, ItemId, KindId, Operation, Override, Source, Tags, Trait};
-use crate::state::{ActiveBuff, Digest, Sheets};
+use crate::rules::{
+    AbilityId, BuffId, Definition, FactionId, Immunity, ItemId, KindId, Operation, Override, Source, Tags, Trait,
+};
+use crate::state::{ActiveBuff, Digest, Extras, Sheets};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -26,6 +28,9 @@ pub(crate) struct Loadout {
     pub added_tags: Tags,
     pub removed_tags: Tags,
     pub immunities: Vec<(Immunity, bool)>,
+    pub abilities: Vec<(AbilityId, bool)>,
+    /// Auras by their buff, the last switched last.
+    pub aura_switches: Vec<(BuffId, bool)>,
 }
 
 /// The sources that change as a battle runs.
@@ -34,15 +39,27 @@ pub(crate) struct Condition {
     /// Each buff that alters the sheet, with its stacks, in id order.
     pub buffs: SmallVec<[(BuffId, u16); 8]>,
     pub charmed_by: Option<FactionId>,
+    /// The level that experience has brought it to.
+    pub level: Option<u32>,
+    pub returning: bool,
     /// The bits of the parent's value for each of the kind's stat links; empty without a parent.
     pub inherited: SmallVec<[u32; 2]>,
 }
 
+impl SheetKey {
+    pub fn level(&self) -> u32 {
+        self.condition.level.unwrap_or(self.loadout.level)
+    }
+}
+
 impl Condition {
-    /// This condition, with other buffs.
+    /// What this condition inherits, with what a unit has now.
     #[inline]
-    pub fn with_buffs(&self, buffs: &[ActiveBuff], tables: &Tables, sheets: &Sheets) -> Self {
+    pub fn updated(&self, buffs: &[ActiveBuff], extras: Option<&Extras>, tables: &Tables, sheets: &Sheets) -> Self {
         let mut condition = Self { inherited: SmallVec::from_slice(&self.inherited), ..Self::default() };
+        if let Some(extras) = extras {
+            (condition.level, condition.returning) = (extras.level, extras.returning);
+        }
         for buff in buffs {
             let def = &tables.buffs[buff.id.index()];
             if def.alters_sheet {
@@ -90,12 +107,15 @@ impl Loadout {
         self.items.sort_unstable();
         self.sources.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         self.immunities.sort_unstable();
+        self.abilities.sort_unstable();
         let mut digest = Digest::default();
         digest.pair(self.kind.0, self.faction.0).word(self.level);
         digest.each(1, &self.items, |digest, item| digest.word(item.0));
         digest.each(2, &self.sources, |digest, (name, source)| digest_source(digest.text(name), source));
         digest_tags(digest_tags(&mut digest, 3, self.added_tags), 4, self.removed_tags);
         digest.each(5, &self.immunities, |digest, &(immunity, immune)| digest_immunity(digest, immunity).word(immune));
+        digest.each(10, &self.abilities, |digest, &(ability, granted)| digest.pair(ability.0, granted));
+        digest.each(11, &self.aura_switches, |digest, &(buff, on)| digest.pair(buff.0, on));
         self.digest = digest.finish();
         Arc::new(self)
     }
@@ -134,6 +154,8 @@ fn digest_source<'a>(digest: &'a mut Digest, source: &Source) -> &'a mut Digest 
             Override::Trait(Trait::CanAttack(can)) => (6, can.into()),
             Override::Trait(Trait::CanCast(can)) => (7, can.into()),
             Override::Trait(Trait::Invulnerable(is)) => (8, is.into()),
+            Override::Trait(Trait::Stealth(has)) => (11, has.into()),
+            Override::Trait(Trait::Detection(has)) => (12, has.into()),
             Override::Projectile(place) => (9, place),
             Override::Splash(place) => (10, place),
         };

@@ -3,18 +3,19 @@
 //! A sheet never changes. A unit whose sources change moves to another sheet, so stats are always
 //! resolved from their sources and never by undoing something.
 
+mod armament;
 mod key;
 mod resolve;
 mod sheet;
 mod sources;
 
-use key::Condition;
-pub(crate) use key::{Loadout, SheetKey};
-pub(crate) use sheet::{Applied, Armament, Offense, Sheet};
+pub(crate) use armament::Armament;
+pub(crate) use key::{Condition, Loadout, SheetKey};
+pub(crate) use sheet::{Applied, Offense, Sheet};
 pub use sources::Origin;
 
 use crate::rules::tables::Tables;
-use crate::rules::{Definition, FactionId, KindId, UpgradeId};
+use crate::rules::{Definition, FactionId, KindId, StatId, UpgradeId};
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use resolve::Resolver;
 use std::hash::BuildHasher;
@@ -32,6 +33,8 @@ pub(crate) struct Sheets {
     kept: usize,
     marks: Vec<bool>,
     resolver: Resolver,
+    /// No sheet has ever seen further.
+    furthest_vision: f32,
     /// For each faction, in id order.
     upgrades: Vec<Vec<(UpgradeId, u32)>>,
 }
@@ -48,6 +51,7 @@ impl Sheets {
             recruits: HashMap::new(),
             free: Vec::new(),
             kept: 0,
+            furthest_vision: 0.0,
             marks: Vec::new(),
             resolver: Resolver::default(),
             upgrades: tables.factions.iter().map(|faction| faction.upgrades.clone()).collect(),
@@ -57,6 +61,10 @@ impl Sheets {
     #[inline(always)]
     pub fn get(&self, id: u32) -> &Sheet {
         &self.sheets[id as usize]
+    }
+
+    pub fn furthest_vision(&self) -> f32 {
+        self.furthest_vision
     }
 
     /// One more than the highest id.
@@ -80,6 +88,7 @@ impl Sheets {
         let id = self.free.pop().unwrap_or(self.sheets.len() as u32);
         let recycled = self.sheets.get_mut(id as usize).map(|sheet| std::mem::take(&mut sheet.stats));
         let sheet = self.resolver.resolve(tables, &self.upgrades, key, recycled.unwrap_or_default());
+        self.furthest_vision = crate::lanes::greater(self.furthest_vision, sheet.stat(StatId::VISION_RADIUS));
         match self.sheets.get_mut(id as usize) {
             Some(place) => *place = sheet,
             None => self.sheets.push(sheet),

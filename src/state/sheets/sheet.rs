@@ -1,14 +1,14 @@
 //! One resolved sheet, with what passes need worked out in advance.
 
-use super::SheetKey;
 use super::sources::Sources;
-use crate::lanes::{greater, lesser, snap};
+use super::{Armament, SheetKey};
+use crate::lanes::{greater, snap};
 use crate::limits::{MAX_DISTANCE, MAX_VALUE};
-use crate::rules::def::{Control, Movement, RemoveOn};
-use crate::rules::tables::{Pool, Tables, USUAL_PRIORITY, UnitFilter};
+use crate::rules::def::{Control, Movement, RemoveOn, Trigger};
+use crate::rules::tables::{Pool, Tables, USUAL_PRIORITY};
 use crate::rules::{
-    ArmorTypeId, AttackTypeId, DamageTypeId, Definition, FactionId, Immunities, KindId, Override, PoolId, StatId, Tags,
-    Time, Trait,
+    AbilityId, ArmorTypeId, AttackTypeId, DamageTypeId, Definition, FactionId, Immunities, KindId, Override, PoolId,
+    StatId, Tags, Trait,
 };
 use crate::state::{Digest, category};
 use smallvec::SmallVec;
@@ -42,6 +42,8 @@ pub(crate) struct Offense {
     pub weapon_bonus: Applied,
     pub physical_power: Applied,
     pub spell_power: Applied,
+    pub projectile_speed: Applied,
+    pub threat: f32,
     pub damage_type: Option<DamageTypeId>,
     pub attack_type: Option<AttackTypeId>,
     pub splash: Option<u32>,
@@ -49,19 +51,6 @@ pub(crate) struct Offense {
     pub heeds_combat: bool,
     /// Stands for all of the above, where a sheet's id would depend on the order of work.
     pub digest: u64,
-}
-
-/// A weapon as one unit wields it.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Armament {
-    pub weapon: u32,
-    pub interval: Time,
-    /// From the unit's centre to its target's edge, like the next.
-    pub range: f32,
-    pub min_range: f32,
-    pub targets: UnitFilter,
-    /// How far its projectile flies in a tick, and whether it homes.
-    pub projectile: Option<(f32, bool)>,
 }
 
 pub(crate) struct Sheet {
@@ -97,6 +86,20 @@ pub(crate) struct Sheet {
     pub longest_range: f32,
     pub weapon_layers: u8,
     pub auras: SmallVec<[u32; 2]>,
+    /// In id order.
+    pub abilities: SmallVec<[AbilityId; 4]>,
+    pub procs: SmallVec<[u32; 4]>,
+    /// One bit for each trigger among the procs.
+    triggers: u8,
+    pub detects: bool,
+    /// Whether a dodge roll is moving it.
+    pub rolls: bool,
+    /// Whether it swings at resource nodes at another rate.
+    pub gathers: bool,
+    /// Whether a hit on it does more than harm it: it has threat, yields, or flees.
+    pub responds: bool,
+    /// Whether anything follows from its death but the event.
+    pub bequeaths: bool,
 }
 
 macro_rules! winner {
@@ -126,10 +129,22 @@ impl Sheet {
         self.remove_on >> event as u8 & 1 == 1
     }
 
-    /// A pool's maximum. Health's stays above 0, so that no modifier kills.
+    #[inline(always)]
+    pub fn reacts_to(&self, trigger: Trigger) -> bool {
+        self.triggers >> trigger as u8 & 1 == 1
+    }
+
+    /// How many times faster than usual it attacks. The floor keeps the fraction of a reload meaningful.
+    pub fn haste(&self) -> f32 {
+        greater(self.applied(StatId::ATTACK_SPEED).to(1.0), 0.001)
+    }
+
+    /// A pool's maximum. Health's stays at 1 or more, so that no modifier kills.
     #[inline]
     pub fn max_of(&self, tables: &Tables, pool: &Pool) -> f32 {
-        let least = greater(pool.min as f32, if pool.id == PoolId::HEALTH { 0.001 } else { 0.0 });
+        let base = || tables.kinds[self.kind.index()].stats[tables.pool_stats[pool.id.index()].max.index()];
+        let least =
+            greater(pool.min as f32, if pool.id == PoolId::HEALTH { crate::lanes::lesser(base(), 1.0) } else { 0.0 });
         greater(self.stat(tables.pool_stats[pool.id.index()].max), least)
     }
 
@@ -152,6 +167,8 @@ impl Sheet {
                 weapon_bonus: neutral,
                 physical_power: neutral,
                 spell_power: neutral,
+                projectile_speed: neutral,
+                threat: 1.0,
                 damage_type: None,
                 attack_type: None,
                 splash: None,
@@ -180,6 +197,14 @@ impl Sheet {
             longest_range: 0.0,
             weapon_layers: 0,
             auras: SmallVec::new(),
+            abilities: SmallVec::new(),
+            procs: SmallVec::new(),
+            triggers: 0,
+            detects: false,
+            rolls: false,
+            gathers: false,
+            responds: false,
+            bequeaths: false,
         }
     }
 
@@ -197,6 +222,7 @@ impl Sheet {
         for buff in key.condition.buffs.iter().map(|(id, _)| &tables.buffs[id.index()]) {
             sheet.controls |= buff.control.map_or(0, |control| 1 << control as u8);
             sheet.remove_on |= buff.remove_on;
+            sheet.rolls |= buff.dodge;
             sheet.absorbs |= buff.absorb > 0.0;
         }
         for (place, acting) in sources.list.iter().enumerate() {
@@ -205,9 +231,13 @@ impl Sheet {
             if place == 0 {
                 loadout.immunities.iter().for_each(|&(immunity, immune)| sheet.immunities.set(immunity, immune));
             }
-            sheet.auras.extend_from_slice(&acting.source.auras);
         }
         sheet.derive_traits(tables, sources);
+        sheet.derive_repertoire(tables, sources);
+        sheet.responds =
+            kind.threat.is_some() || kind.yields.is_some() || tables.factions[sheet.faction.index()].wildlife;
+        sheet.bequeaths = sheet.reacts_to(Trigger::Death) || kind.loot.is_some() || kind.experience_award > 0.0;
+        sheet.gathers = sheet.applied(StatId::GATHERING_SPEED) != Applied::NEUTRAL;
         sheet.derive_offense(tables, sources);
         sheet.derive_weapons(tables, sources);
         sheet
@@ -218,7 +248,8 @@ impl Sheet {
         let kind = &tables.kinds[self.kind.index()];
         self.movement = winner!(sources, Override::Trait(Trait::Movement(it)) => it).unwrap_or(kind.movement);
         self.armor_type = winner!(sources, Override::Trait(Trait::ArmorType(it)) => it).unwrap_or(kind.armor_type);
-        self.invulnerable = winner!(sources, Override::Trait(Trait::Invulnerable(it)) => it).unwrap_or(false);
+        self.invulnerable = winner!(sources, Override::Trait(Trait::Invulnerable(it)) => it).unwrap_or(false)
+            || self.key.condition.returning;
         let free = |allowed: Option<bool>, controls: &[Control]| {
             allowed != Some(false) && !controls.iter().any(|&it| self.under(it))
         };
@@ -231,13 +262,13 @@ impl Sheet {
         let casts = free(winner!(sources, Override::Trait(Trait::CanCast(it)) => it), &[Silence, Fear]);
         let speed = snap(self.stat(StatId::MOVE_SPEED).clamp(0.0, MAX_DISTANCE) / tables.tuning.tick_rate as f32);
         (self.can_move, self.can_attack, self.can_cast) =
-            (acts && moves && speed > 0.0, acts && attacks, acts && casts);
+            (acts && moves && speed > 0.0, acts && attacks && !self.rolls, acts && casts);
         self.speed = if self.can_move { speed } else { 0.0 };
-        if !self.can_cast {
-            self.auras.clear();
-        }
+        self.detects = winner!(sources, Override::Trait(Trait::Detection(it)) => it).unwrap_or(false);
+        let stealth = winner!(sources, Override::Trait(Trait::Stealth(it)) => it).unwrap_or(false);
         let priority = self.stat(StatId::TARGETING_PRIORITY);
         self.category = category::of(self.faction, self.movement.layer(), self.mortal && !self.invulnerable)
+            | (u32::from(stealth) * category::STEALTH)
             | (u32::from(priority > USUAL_PRIORITY) * category::RAISED)
             | (u32::from(priority < USUAL_PRIORITY) * category::LOWERED);
     }
@@ -254,6 +285,8 @@ impl Sheet {
             weapon_bonus: self.applied(StatId::DAMAGE_BONUS),
             physical_power: self.applied(StatId::PHYSICAL_POWER),
             spell_power: self.applied(StatId::SPELL_POWER),
+            projectile_speed: self.applied(StatId::PROJECTILE_SPEED),
+            threat: share(StatId::THREAT_MULTIPLIER, MAX_VALUE),
             damage_type: winner!(sources, Override::Trait(Trait::DamageType(it)) => it),
             attack_type: winner!(sources, Override::Trait(Trait::AttackType(it)) => it),
             splash: winner!(sources, Override::Splash(it) => it),
@@ -262,58 +295,52 @@ impl Sheet {
         };
         let mut digest = Digest::default();
         digest.pair(self.faction.0, offense.heeds_combat);
-        for number in
-            [offense.crit_chance, offense.crit_factor, offense.penetration, offense.lifesteal, offense.mana_steal]
-        {
+        for number in [
+            offense.crit_chance,
+            offense.crit_factor,
+            offense.penetration,
+            offense.lifesteal,
+            offense.mana_steal,
+            offense.threat,
+        ] {
             digest.real(number);
         }
-        for applied in [offense.weapon_bonus, offense.physical_power, offense.spell_power] {
+        for applied in [offense.weapon_bonus, offense.physical_power, offense.spell_power, offense.projectile_speed] {
             digest.real(applied.scale).real(applied.flat);
         }
         digest.each(1, offense.damage_type, |digest, id| digest.word(id.0));
         digest.each(2, offense.attack_type, |digest, id| digest.word(id.0));
-        digest.each(3, offense.splash, Digest::word);
+        digest.each(3, offense.splash, Digest::word).each(4, self.procs.iter().copied(), Digest::word);
         self.offense = Offense { digest: digest.finish(), ..offense };
     }
 
-    fn derive_weapons(&mut self, tables: &Tables, sources: &Sources<'_>) {
-        let (tuning, kind) = (&tables.tuning, &tables.kinds[self.kind.index()]);
-        let items = || self.key.loadout.items.iter().map(|item| &tables.items[item.index()]);
-        let keeps_own = items().all(|item| item.weapons.is_empty() || item.keeps_own_weapons);
-        let from_items =
-            |added| items().filter(move |item| item.keeps_own_weapons == added).flat_map(|item| &item.weapons);
-        let wielded = from_items(false).chain(kind.weapons.iter().filter(|_| keeps_own)).chain(from_items(true));
+    fn derive_repertoire(&mut self, tables: &Tables, sources: &Sources<'_>) {
+        let (loadout, kind) = (&self.key.loadout, &tables.kinds[self.kind.index()]);
+        let innate = kind.innate.abilities.iter().chain(kind.rotation.iter().map(|entry| &entry.ability));
+        let kept = innate.filter(|&&ability| !loadout.abilities.contains(&(ability, false)));
+        let granted = loadout.abilities.iter().filter(|held| held.1).map(|held| &held.0);
+        self.abilities
+            .extend(kept.chain(granted).chain(sources.list[1..].iter().flat_map(|it| &it.source.abilities)).copied());
+        self.abilities.sort_unstable();
+        self.abilities.dedup();
+        self.procs.extend(sources.list.iter().flat_map(|acting| &acting.source.procs).copied());
+        self.triggers = self.procs.iter().fold(0, |bits, &proc| bits | 1 << tables.procs[proc as usize].trigger as u8);
 
-        // The slowest that a modifier can make a weapon, which keeps the fraction of a reload meaningful.
-        const LEAST_HASTE: f32 = 0.001;
-        let haste = greater(self.applied(StatId::ATTACK_SPEED).to(1.0), LEAST_HASTE);
-        let projectile = winner!(sources, Override::Projectile(it) => it);
-        let armament = |&place: &u32| {
-            let weapon = &tables.weapons[place as usize];
-            let range = self.applied(StatId::ATTACK_RANGE_BONUS).to(weapon.range).clamp(0.0, MAX_DISTANCE);
-            let projectile = projectile.or(weapon.projectile).map(|place| {
-                let projectile = &tables.projectiles[place as usize];
-                let speed = self
-                    .applied(StatId::PROJECTILE_SPEED)
-                    .to(projectile.speed)
-                    .clamp(0.01 * projectile.speed, MAX_DISTANCE);
-                (speed / tuning.tick_rate as f32, projectile.homing)
-            });
-            Armament {
-                weapon: place,
-                interval: weapon
-                    .interval
-                    .scaled(1.0 / f64::from(haste))
-                    .max(lesser(weapon.interval, tuning.least_attack_interval)),
-                range: self.radius + range + tuning.range_padding,
-                min_range: if weapon.min_range > 0.0 { self.radius + weapon.min_range } else { 0.0 },
-                targets: weapon.targets,
-                projectile,
-            }
+        // In a group the last switched on wins, and failing that the last listed.
+        let listed = || sources.list.iter().flat_map(|acting| &acting.source.auras).enumerate();
+        let standing = |(place, &aura): (usize, &u32)| {
+            let aura = &tables.auras[aura as usize];
+            let switch = loadout.aura_switches.iter().enumerate().find(|(_, switch)| switch.0 == aura.buff);
+            switch.map_or(aura.enabled, |(_, switch)| switch.1).then_some((
+                aura.group,
+                switch.map(|(when, _)| when),
+                place,
+            ))
         };
-        let weapons: SmallVec<[Armament; 1]> = wielded.map(armament).collect();
-        self.longest_range = weapons.iter().map(|weapon| weapon.range).fold(0.0, greater);
-        self.weapon_layers = weapons.iter().fold(0, |layers, weapon| layers | weapon.targets.layers);
-        self.weapons = weapons;
+        let wins = |own: (Option<u16>, _, _)| {
+            own.0.is_none() || listed().filter_map(standing).all(|rival| rival.0 != own.0 || rival <= own)
+        };
+        self.auras
+            .extend(listed().filter(|&aura| self.can_cast && standing(aura).is_some_and(wins)).map(|(_, &aura)| aura));
     }
 }

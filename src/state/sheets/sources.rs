@@ -50,7 +50,7 @@ impl<'a> Sources<'a> {
         let mut sources = Self { list: SmallVec::new(), tags: 0 };
         sources.add(once(Origin::Innate, &kind.innate));
         sources.tags = sources.tags & !loadout.removed_tags | loadout.added_tags;
-        sources.add(Acting { times: loadout.level - 1, ..once(Origin::Level, &kind.growth) });
+        sources.add(Acting { times: key.level() - 1, ..once(Origin::Level, &kind.growth) });
         loadout
             .items
             .iter()

@@ -1,0 +1,75 @@
+//! Procs. An event is matched and rolled where it happens, and then mailed to the proc's owner,
+//! which alone knows the cooldown.
+
+use super::{Actor, Outbox, Scene};
+use crate::rules::Time;
+use crate::rules::def::Trigger;
+use crate::rules::tables::{Proc, UnitFilter};
+use crate::state::{Cause, DamageSource, Dealer, Delivery, Hit, TimerKey, UnitId};
+
+impl Proc {
+    fn matches(&self, hit: &Hit) -> bool {
+        let allows = |set: u64, member: u8| set == 0 || set >> member & 1 == 1;
+        allows(self.damage_types, hit.form.damage_type.0)
+            && allows(self.sources, hit.source as u8)
+            && allows(self.channels, hit.form.channel as u8)
+            && self.projectile.is_none_or(|wanted| wanted == hit.trail.by_projectile)
+    }
+}
+
+impl Scene<'_> {
+    /// Offers an event to the procs of `event.dealer`. The event is aimed at the other unit in it, if there is one.
+    #[inline(never)]
+    pub(super) fn trigger(&self, trigger: Trigger, event: &Cause, hit: Option<&Hit>, out: &mut Outbox) {
+        let Some(owner) = self.facts.ids.row(event.dealer.id) else { return };
+        let other = event.target.map_or(UnitId::NONE, |row| self.bodies.id[row as usize]);
+        for (number, &place) in (0..).zip(&self.facts.sheets.get(event.dealer.sheet).procs) {
+            let (proc, trail) = (&self.tables.procs[place as usize], event.trail);
+            let passes = |row| proc.targets.passes(self.sheet(row).movement.layer(), self.sheet(row).tags);
+            let dice = || event.dice.against(other).against(event.dealer.id).branch(number);
+            if proc.trigger == trigger
+                && trail.depth <= proc.chain_depth
+                && hit.is_none_or(|hit| proc.matches(hit))
+                && (proc.abilities.is_empty()
+                    || trail.ability().is_some_and(|ability| proc.abilities.contains(&ability)))
+                && (proc.targets == UnitFilter::ANY || event.target.is_some_and(passes))
+                && dice().chances()[0] < proc.chance
+            {
+                let letter = Cause {
+                    dealer: Dealer { id: other, ..event.dealer },
+                    dice: dice().branch(0),
+                    scale: 1.0,
+                    origin: event.aim,
+                    ..*event
+                };
+                out.mail.deliveries.post(letter.delivery(owner as u32, proc.grant));
+            }
+        }
+    }
+}
+
+impl Actor<'_, '_> {
+    /// Offers one of its own events to its procs.
+    #[inline(always)]
+    pub(super) fn trigger(&mut self, scene: Scene<'_>, trigger: Trigger, event: &Cause, hit: Option<&Hit>) {
+        if self.sheet.reacts_to(trigger) {
+            scene.trigger(trigger, &Cause { dealer: self.as_dealer(), ..*event }, hit, self.out);
+        }
+    }
+
+    pub(super) fn run_proc(&mut self, scene: Scene<'_>, place: u32, letter: &Delivery) {
+        let (proc, now) = (&scene.tables.procs[place as usize], self.now());
+        let rests = [(TimerKey::Proc(place), proc.cooldown), (TimerKey::Chained(place), Time::TICK)];
+        let rests = rests.into_iter().take(1 + usize::from(letter.trail.depth > 0)).filter(|rest| rest.1 > Time::ZERO);
+        if self.extras().is_some_and(|extras| rests.clone().any(|(key, _)| extras.timer(key, now).is_some())) {
+            return;
+        }
+        rests.for_each(|(key, duration)| self.extras_mut().start(key, now, duration));
+        self.out.tally.procs += 1;
+
+        let (here, other) = (self.position(), scene.facts.ids.row(letter.dealer.id).map(|row| row as u32));
+        let cause = Cause::new(Dealer { id: self.id(), ..letter.dealer }, DamageSource::Proc, letter.dice, here);
+        let target = other.or((letter.origin == here).then_some(self.row()));
+        scene.run(proc.effects, &Cause { trail: letter.trail.deeper(), ..cause.at(letter.origin, target) }, self.out);
+    }
+}

@@ -1,0 +1,77 @@
+//! Carries a unit's pools and reloads over from one sheet to the next.
+
+use super::Actor;
+use crate::lanes::{TINY, greater, lesser};
+use crate::rules::tables::Pool;
+use crate::rules::{PoolId, Time};
+use crate::state::{Reload, Sheet};
+
+/// Gives the unit its sheet's pools. One that it had before keeps its ratio.
+#[inline(always)]
+pub(super) fn fit_pools(unit: &mut Actor<'_, '_>, old: Option<&Sheet>) {
+    let (kind, old_kind) = (unit.kind(), old.map(|old| &unit.tables.kinds[usize::from(old.kind.0)]));
+    let morphed = old.is_some_and(|old| old.kind != unit.sheet.kind);
+    for lost in
+        old_kind.iter().filter(|_| morphed).flat_map(|old| &old.pools).filter(|pool| kind.pool(pool.id).is_none())
+    {
+        let cells = unit.cells(lost);
+        (*cells.value, *cells.max, *cells.rate) = (0.0, 0.0, 0.0);
+        unit.me.pool_states[unit.at].retain(|state| state.pool != lost.id);
+    }
+    for pool in &kind.pools {
+        let max = unit.sheet.max_of(unit.tables, pool);
+        let old_max = std::mem::replace(unit.cells(pool).max, max);
+        if old_kind.is_none_or(|old| morphed && old.pool(pool.id).is_none()) {
+            unit.start_pool(pool, pool.start.of(max));
+        } else if old_max != max || morphed {
+            keep_ratio(unit, pool, old_kind.and_then(|old| old.pool(pool.id)).map_or(0.0, |old| old.min), old_max);
+        }
+    }
+}
+
+/// The ratio is taken between the minimum and the maximum.
+#[cold]
+fn keep_ratio(unit: &mut Actor<'_, '_>, pool: &Pool, old_min: f64, old_max: f32) {
+    let (max, mut filled, mut old) =
+        (f64::from(*unit.cells(pool).max), *unit.cells(pool).value - old_min, f64::from(old_max) - old_min);
+    let new = max - pool.min;
+    // A pool with no room cannot show its ratio, so that is put by until it has some again.
+    if old <= 0.0 {
+        (filled, old) = (unit.pool_state(pool.id).share_put_by, 1.0);
+    }
+    let put_by = if new <= 0.0 { filled / old } else { 0.0 };
+    if put_by != unit.pool_state(pool.id).share_put_by {
+        unit.edit_pool_state(pool.id, |state| state.share_put_by = put_by);
+    }
+    if pool.id == PoolId::HEALTH && unit.is_dead() {
+        return;
+    }
+    // Both steps round down, so that toggling a maximum never heals.
+    let product = filled * new;
+    let product = if libm::fma(filled, new, -product) < 0.0 { product.next_down() } else { product };
+    let kept = product / old;
+    let kept = if libm::fma(kept, old, -product) > 0.0 { kept.next_down() } else { kept };
+    let least = if pool.id == PoolId::HEALTH { TINY.into() } else { 0.0 };
+    let value = lesser(greater(pool.min + greater(kept, 0.0), least), max);
+    *unit.cells(pool).value = value;
+    if unit.is_tended() {
+        unit.pass_marks(pool, value, value);
+    }
+}
+
+/// Keeps the fraction of each reload that is done. A weapon that is put away goes on reloading.
+pub(super) fn fit_weapons(unit: &mut Actor<'_, '_>, old: &Sheet) {
+    let (weapons, next_tick, others) =
+        (&unit.sheet.weapons, unit.now() + Time::TICK, &mut unit.me.other_reloads[unit.at]);
+    others.resize(others.len().max(weapons.len().saturating_sub(1)), Reload::default());
+    for (slot, new) in weapons.iter().enumerate() {
+        let (reload, old) = (unit.reload(slot), old.weapons.get(slot).unwrap_or(new));
+        let mut at = reload.at();
+        if at > next_tick && new.interval != old.interval {
+            at = next_tick + (at - next_tick).scaled(new.interval.0 as f64 / old.interval.0 as f64);
+        }
+        *reload = Reload::new(at, if new.weapon == old.weapon { reload.stage().min(new.burst) } else { 0 });
+    }
+    unit.note_reloads();
+    unit.doubt_target();
+}

@@ -1,0 +1,117 @@
+//! Who is behind an effect, and what it is aimed at.
+
+use super::{DamageSource, Dealer, Delivery, Dice, Digest, Sheets, UnitId};
+use crate::rules::AbilityId;
+use glam::Vec2;
+
+/// What a cast or an effect is aimed at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Target {
+    /// The unit that casts or causes it.
+    Caster,
+    /// A unit.
+    Unit(UnitId),
+    /// A point. Effects that need a unit do nothing there.
+    Point(Vec2),
+    /// A direction from the caster. Its length does not matter.
+    Direction(Vec2),
+}
+
+impl Target {
+    pub(crate) fn digest(self, digest: &mut Digest) -> &mut Digest {
+        match self {
+            Self::Caster => digest.word(0u8),
+            Self::Unit(unit) => digest.word(1u8).word(unit.to_bits()),
+            Self::Point(point) => digest.word(2u8).point(point),
+            Self::Direction(direction) => digest.word(3u8).point(direction),
+        }
+    }
+}
+
+/// How an effect came about, for procs to match.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Trail {
+    /// One more than the ability's id, or 0.
+    ability: u16,
+    /// How many procs stand between it and its first cause.
+    pub depth: u16,
+    pub by_projectile: bool,
+}
+
+impl Trail {
+    pub fn of_ability(ability: AbilityId) -> Self {
+        Self { ability: ability.0 + 1, ..Self::default() }
+    }
+
+    pub fn ability(self) -> Option<AbilityId> {
+        self.ability.checked_sub(1).map(AbilityId)
+    }
+
+    /// The trail of a proc that this one set off.
+    pub fn deeper(self) -> Self {
+        Self { depth: self.depth + 1, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cause {
+    pub dealer: Dealer,
+    pub source: DamageSource,
+    pub trail: Trail,
+    pub dice: Dice,
+    /// Falloff and stacks, for every amount.
+    pub scale: f32,
+    /// Where it comes from, and where it is aimed.
+    pub origin: Vec2,
+    pub aim: Vec2,
+    /// The row of the unit that it is aimed at, if it is aimed at one.
+    pub target: Option<u32>,
+}
+
+impl Cause {
+    /// At full strength, and aimed at where it comes from.
+    #[inline(always)]
+    pub fn new(dealer: Dealer, source: DamageSource, dice: Dice, origin: Vec2) -> Self {
+        Self { dealer, source, trail: Trail::default(), dice, scale: 1.0, origin, aim: origin, target: None }
+    }
+
+    #[inline(always)]
+    pub fn at(self, aim: Vec2, target: Option<u32>) -> Self {
+        Self { aim, target, ..self }
+    }
+
+    #[inline(always)]
+    pub fn delivery(&self, target: u32, grant: u32) -> Delivery {
+        let Self { dealer, source, trail, dice, scale, origin, .. } = *self;
+        Delivery { target, dealer, grant, scale, dice, origin, source, trail }
+    }
+
+    /// Leaves out the target.
+    pub fn digest<'d>(&self, digest: &'d mut Digest, sheets: &Sheets) -> &'d mut Digest {
+        digest.word(self.dealer.id.to_bits()).word(sheets.get(self.dealer.sheet).offense.digest);
+        digest
+            .pair(self.dice.0, self.source as u8)
+            .pair(self.trail.ability, self.trail.depth)
+            .word(self.trail.by_projectile);
+        digest.real(self.scale).point(self.origin).point(self.aim)
+    }
+}
+
+impl Delivery {
+    /// Aimed at its target, which stands at `aim`.
+    #[inline(always)]
+    pub fn cause(&self, aim: Vec2) -> Cause {
+        let Self { target, dealer, scale, dice, origin, source, trail, .. } = *self;
+        Cause { dealer, source, trail, dice, scale, origin, aim, target: Some(target) }
+    }
+}
+
+impl super::Hit {
+    /// For what follows from it, at full strength. Its victim stands at `aim`.
+    #[inline(always)]
+    pub fn cause(&self, aim: Vec2) -> Cause {
+        let Self { victim, dealer, dice, origin, source, trail, .. } = *self;
+        Cause { dealer, source, trail, dice, scale: 1.0, origin, aim, target: Some(victim) }
+    }
+}

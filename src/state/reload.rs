@@ -1,0 +1,32 @@
+//! Where a weapon is in its cycle.
+
+use crate::rules::Time;
+
+/// When a weapon next acts, and in the top bits what it does then.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Reload(u64);
+
+const STAGE_SHIFT: u32 = 48;
+
+impl Reload {
+    #[inline(always)]
+    pub fn new(at: Time, stage: u32) -> Self {
+        Self(u64::from(stage) << STAGE_SHIFT | at.0)
+    }
+
+    #[inline(always)]
+    pub fn at(self) -> Time {
+        Time(self.0 & ((1 << STAGE_SHIFT) - 1))
+    }
+
+    /// 0 to start a swing, and otherwise the number of the shot to let go.
+    #[inline(always)]
+    pub fn stage(self) -> u32 {
+        (self.0 >> STAGE_SHIFT) as u32
+    }
+
+    /// The same for any two that will act alike from `next_tick` on.
+    pub fn normalised(self, next_tick: Time) -> u64 {
+        if self.stage() == 0 { (self.at() - next_tick).0 } else { self.0 }
+    }
+}

@@ -1,0 +1,24 @@
+//! Lasting areas on the ground, and units that are about to be summoned.
+
+use super::Cause;
+use crate::rules::Time;
+
+#[derive(Clone, Copy)]
+pub(crate) struct ActiveZone {
+    pub id: u64,
+    /// A place in the table of zones.
+    pub zone: u32,
+    /// Has no target, since rows move.
+    pub cause: Cause,
+    pub next_pulse: Time,
+    pub ends: Time,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Summons {
+    pub id: u64,
+    /// A place in the table of summons.
+    pub summon: u32,
+    pub cause: Cause,
+    pub faction: crate::rules::FactionId,
+}
