@@ -43,6 +43,8 @@ views! {
     factions: Faction -> FactionId,
     /// Whether each lives.
     alive: Alive -> bool,
+    /// Whether each is off the field, and so not to be drawn.
+    withdrawn: Withdrawn -> bool,
     /// The x of each centre.
     x: X -> f32,
     /// The y of each centre.

@@ -2,24 +2,21 @@
 
 use super::{Battle, Error, Unit};
 use crate::rules::Definition;
-use crate::state::events::PresenceChange;
-use crate::state::{UnitId, column, flag};
+use crate::state::{UnitId, column};
 use glam::Vec2;
 
 impl Battle {
     /// Takes units off the field, as into a garrison or a transport. Nothing there finds them and they do
     /// nothing, but their pools, buffs and cooldowns run on, and the host's commands reach them.
     pub fn withdraw(&mut self, units: &[UnitId]) -> Result<(), Error> {
-        self.edit(units, |settler, row| settler.actor(row).set_away(true, PresenceChange::Withdrawn))?;
-        self.engine.indexed = false;
-        Ok(())
+        self.edit(units, |settler, row| settler.set_withdrawn(row, true))
     }
 
     /// Puts each unit on the field at a position.
     pub fn deploy(&mut self, places: &[(UnitId, Vec2)]) -> Result<(), Error> {
         self.teleport(places)?;
         let units: Vec<_> = places.iter().map(|place| place.0).collect();
-        self.edit(&units, |settler, row| settler.actor(row).set_away(false, PresenceChange::Deployed))
+        self.edit(&units, |settler, row| settler.set_withdrawn(row, false))
     }
 
     /// Adds to a rival's entry in each unit's threat table, or with a negative amount takes from it.
@@ -42,7 +39,7 @@ impl Battle {
 impl Unit<'_> {
     /// False while it is withdrawn.
     pub fn is_on_field(&self) -> bool {
-        self.get::<column::Flags>() & flag::AWAY == 0
+        !self.get::<column::Withdrawn>()
     }
 
     /// Where it respawns, roams and is leashed to.

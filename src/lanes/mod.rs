@@ -148,3 +148,17 @@ pub(crate) fn direction_at(angle: f32) -> Vec2 {
 pub(crate) fn angle_of(direction: Vec2) -> f32 {
     snap(libm::atan2f(direction.y, direction.x))
 }
+
+/// The least of the lanes, none of which may be NaN. wide's own reductions mix SSE into AVX code, which stalls.
+#[inline(always)]
+pub(crate) fn least(values: f32x8) -> f32 {
+    let [a, b, c, d, e, f, g, h] = values.to_array();
+    let [a, b, c, d, ..] = min(values, f32x8::from_array([e, f, g, h, a, b, c, d])).to_array();
+    lesser(lesser(a, c), lesser(b, d))
+}
+
+/// Lets a closure that is bound to a name be marked `#[inline(always)]`, which Rust allows only on arguments.
+#[inline(always)]
+pub(crate) fn inlined<F>(closure: F) -> F {
+    closure
+}

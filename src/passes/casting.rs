@@ -122,8 +122,11 @@ impl Actor<'_, '_> {
                 || other.invulnerable
                 || !Seeker::new(scene, self.position(), self.sheet).sees(body)
         };
-        (if ability.corpses { !scene.bodies.alive[body.row as usize] } else { body.category != 0 })
-            && category::among(other.category, relations.reached(Some(self.sheet.faction), ability.affects))
+        (if ability.corpses {
+            !scene.bodies.alive[body.row as usize] && !scene.bodies.withdrawn[body.row as usize]
+        } else {
+            body.category != 0
+        }) && category::among(other.category, relations.reached(Some(self.sheet.faction), ability.affects))
             && !(body.row == self.row() && matches!(ability.affects, Affects::Others | Affects::OtherAllies))
             && ability.targets.passes(other.movement.layer(), other.tags)
             && !(category::among(other.category, relations.enemies_of(self.sheet.faction).0) && hidden())

@@ -4,7 +4,7 @@ use super::{Outbox, Scene};
 use crate::lanes::{greater, lesser, snap};
 use crate::limits::MAX_VALUE;
 use crate::rules::def::{Affects, Anchor};
-use crate::rules::tables::{AreaEffect, Effect, Effects, Falloff, Roll, UnitFilter};
+use crate::rules::tables::{AreaEffect, Effect, Effects, Roll, UnitFilter};
 use crate::space::{Area, Body, Filter, Shape};
 use crate::state::{Cause, DamageSource, Dice, Hit, NO_ROW, Offense, category};
 use glam::Vec2;
@@ -54,15 +54,19 @@ impl<'a> Scene<'a> {
                 ..cause
             };
             match effect {
-                Effect::Grant(grant) => self.each_in(
-                    area,
-                    targets,
-                    &cause,
-                    #[inline(always)]
-                    |body, origin, scale| {
-                        self.run_one(Effect::Grant(grant), &at(body, origin, scale), out);
-                    },
-                ),
+                Effect::Grant(grant) if area.is_even() => {
+                    let mut send_to = out
+                        .mail
+                        .broadcasts
+                        .post(Cause { origin: self.center_of(area, &cause).0, ..cause }.delivery(NO_ROW, grant));
+                    self.each_in(
+                        area,
+                        targets,
+                        &cause,
+                        #[inline(always)]
+                        |body, _, _| send_to(body.row),
+                    );
+                }
                 _ => self.each_in(area, targets, &cause, |body, origin, scale| {
                     self.run_one(effect, &at(body, origin, scale), out)
                 }),
@@ -85,6 +89,22 @@ impl<'a> Scene<'a> {
         spares.then(|| self.facts.ids.row(cause.dealer.id)).flatten().map_or(NO_ROW, |row| row as u32)
     }
 
+    /// Where an area starts, and which way it points.
+    #[inline(always)]
+    fn center_of(&self, effect: &AreaEffect, cause: &Cause) -> (Vec2, Vec2) {
+        let round =
+            matches!(effect.shape, Shape::Circle { .. } | Shape::Ring { .. }) && effect.anchor != Anchor::TargetEdge;
+        let direction = if round { Vec2::X } else { (cause.aim - cause.origin).normalize_or(Vec2::X).map(snap) };
+        let origin = match effect.anchor {
+            Anchor::Attacker => cause.origin,
+            Anchor::Target => cause.aim,
+            Anchor::TargetEdge => {
+                cause.aim - direction * cause.target.map_or(0.0, |row| self.bodies.radius[row as usize])
+            }
+        };
+        (origin, direction)
+    }
+
     /// Visits each body that an area reaches, with where the effect comes from and how strong it is there.
     #[inline(always)]
     fn each_in(
@@ -97,18 +117,9 @@ impl<'a> Scene<'a> {
         let factions =
             self.facts.relations.reached(self.facts.sheets.get(cause.dealer.sheet).offense.faction, effect.affects);
         let spared = self.spared(cause, effect.affects);
-        let round =
-            matches!(effect.shape, Shape::Circle { .. } | Shape::Ring { .. }) && effect.anchor != Anchor::TargetEdge;
-        let direction = if round { Vec2::X } else { (cause.aim - cause.origin).normalize_or(Vec2::X).map(snap) };
-        let origin = match effect.anchor {
-            Anchor::Attacker => cause.origin,
-            Anchor::Target => cause.aim,
-            Anchor::TargetEdge => {
-                cause.aim - direction * cause.target.map_or(0.0, |row| self.bodies.radius[row as usize])
-            }
-        };
+        let (origin, direction) = self.center_of(effect, cause);
         let filter = Filter(category::sides(factions), category::layers(targets.layers));
-        let even = matches!((&effect.falloff, &effect.side_falloff), (Falloff::None, Falloff::None));
+        let even = effect.is_even();
         let index = if effect.corpses { &self.intel.corpses } else { self.index };
         index.query(
             &Area { shape: effect.shape, origin, direction },

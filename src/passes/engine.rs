@@ -27,6 +27,8 @@ pub(super) struct Scratch {
     pub sorter: Sorter,
     pub batch: Batch,
     pub deliveries: Vec<Delivery>,
+    /// Each is an inbox, and a place among its broadcasts.
+    pub broadcasts: Vec<(usize, usize)>,
 }
 
 /// Aligned so that two workers never write to one cache line.
@@ -110,8 +112,7 @@ impl Engine {
         self.reached.clear();
         self.reached.resize(chunks, false);
         for mail in self.workers.iter_mut().map(|worker| &mut worker.out.mail).chain(&mut self.inboxes) {
-            mail.hits.fit(chunks, self.chunk_rows);
-            mail.deliveries.fit(chunks, self.chunk_rows);
+            mail.fit(chunks, self.chunk_rows);
         }
         // A battle with no units keeps one page, so that its last shots still land.
         while state.shots.len() > chunks.max(1) {

@@ -9,7 +9,7 @@ use crate::rules::def::Trigger;
 use crate::rules::tables::{Grant, Level};
 use crate::rules::{Definition, PoolId};
 use crate::space::within_world;
-use crate::state::{DamageSource, Delivery, Split, flag};
+use crate::state::{DamageSource, Delivery, Letter, Mail, Split, flag};
 
 #[inline(never)]
 pub(super) fn deliver<'m>(
@@ -31,6 +31,35 @@ pub(super) fn deliver<'m>(
         let delivery = &deliveries[key.place()];
         chunk.actor(key.at()).receive(scene, delivery);
     });
+}
+
+/// Broadcasts come last, one after another in an order that does not depend on who sent them when.
+#[inline(never)]
+pub(super) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usize, order: &mut Vec<(usize, usize)>) {
+    let (scene, first) = (chunk.scene, chunk.me.first);
+    let get = |&(inbox, place): &(usize, usize)| inboxes[inbox].broadcasts.get(number, place);
+    order.clear();
+    order.extend(
+        inboxes
+            .iter()
+            .enumerate()
+            .flat_map(|(inbox, mail)| (0..mail.broadcasts.count_for(number)).map(move |place| (inbox, place))),
+    );
+    order.sort_unstable_by(|a, b| get(a).0.precedence(get(b).0, &scene.facts.sheets));
+    for (letter, rows) in order.iter().map(get) {
+        rows.iter().for_each(|&row| warm(chunk.me.buffs, row as usize - first));
+        match scene.tables.grants[letter.grant as usize] {
+            Grant::Buff { buff, duration, from_aura: true } => {
+                rows.iter()
+                    .for_each(|&row| _ = chunk.actor(row as usize - first).apply_buff(buff, duration, true, letter));
+            }
+            ref grant => {
+                for &target in rows {
+                    chunk.actor(target as usize - first).receive_other(scene, grant, &Delivery { target, ..*letter });
+                }
+            }
+        }
+    }
 }
 
 impl Actor<'_, '_> {

@@ -8,7 +8,7 @@ use crate::space::scattered_spacing;
 use crate::state::{ColumnEdit, State};
 use crate::work::timed;
 
-const CHECK_EVERY: u32 = 128;
+const CHECK_EVERY: u32 = 64;
 /// Smaller battles fit in the cache in any order.
 const LEAST_UNITS: usize = 8192;
 /// Rows are sorted by bands this many neighbours tall, so that they can wander for a while.

@@ -147,7 +147,7 @@ impl<'a> Seeker<'a> {
     /// The highest priority within `limit`, then the nearest, then the lowest id. `guess` is a likely gap.
     #[inline(never)]
     pub fn best(&self, guess: Option<f32>, limit: f32) -> Option<Body> {
-        if guess.is_none() && !self.scene.index.may_hold(self.from, limit, self.filter) {
+        if guess.is_none_or(|guess| guess >= limit) && !self.scene.index.may_hold(self.from, limit, self.filter) {
             return None;
         }
         let ranked =

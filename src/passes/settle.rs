@@ -211,6 +211,16 @@ impl<'r> Settler<'_, 'r> {
         unit.report_presence(change);
     }
 
+    pub fn set_withdrawn(&mut self, at: usize, withdrawn: bool) {
+        if std::mem::replace(&mut self.rows.bodies.withdrawn[at], withdrawn) != withdrawn {
+            let mut unit = self.actor(at);
+            unit.set(flag::AWAY, withdrawn);
+            unit.set(flag::FRESH, true);
+            unit.go_stale();
+            unit.report_presence(if withdrawn { PresenceChange::Withdrawn } else { PresenceChange::Deployed });
+        }
+    }
+
     /// What the unit's sheet was resolved from, and the condition that it is in now.
     #[inline(always)]
     fn condition(&self, at: usize) -> (&SheetKey, Condition) {

@@ -161,8 +161,10 @@ fn choose(
     // Among equal priorities the nearest is the one in reach anyway.
     let blocked =
         held.is_some() && is_ranked(scene) && if engaged.is_some() { unit.has(flag::HEMMED) } else { is_stuck(unit) };
+    // If its last look found nobody, anyone that this one finds has only just come into range.
+    let guess = held.map(|body| body.gap(seeker.from)).or((!urgent).then_some(f32::MAX));
     let at_hand = blocked.then(|| seeker.best(None, sheet.longest_range)).flatten();
-    let found = at_hand.or_else(|| seeker.best(held.map(|body| body.gap(seeker.from)), notice_range(unit)));
+    let found = at_hand.or_else(|| seeker.best(guess, notice_range(unit)));
     unit.set(flag::HEMMED, at_hand.is_some());
     let chosen = match (engaged, found) {
         (Some(engaged), _) => found.filter(|found| seeker.priority(found) > seeker.priority(&engaged)).or(held),

@@ -7,7 +7,7 @@ use crate::limits::MAX_VALUE;
 use crate::rules::tables::Grant;
 use crate::rules::{Definition, StatId};
 use crate::space::{Area, Body, Filter, Shape};
-use crate::state::{Cause, Dealer, UnitId, category, flag};
+use crate::state::{Cause, Dealer, NO_ROW, UnitId, category, flag};
 use glam::Vec2;
 
 impl Actor<'_, '_> {
@@ -108,10 +108,11 @@ impl Scene<'_> {
 
     fn anger(&self, cause: &Cause, radius: f32, factions: u64, grant: u32, out: &mut Outbox) {
         let area = Area { shape: Shape::Circle { radius }, origin: cause.aim, direction: Vec2::X };
+        let mut send_to = out.mail.broadcasts.post(cause.delivery(NO_ROW, grant));
         self.index.query(&area, Filter(category::sides(factions), u32::MAX), |body, _| {
             let has_table = || self.tables.kinds[self.bodies.kind[body.row as usize].index()].threat.is_some();
             if category::among(body.category, factions) && Some(body.row) != cause.target && has_table() {
-                out.mail.deliveries.post(cause.delivery(body.row, grant));
+                send_to(body.row);
             }
         });
     }

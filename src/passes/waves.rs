@@ -53,16 +53,14 @@ impl Engine {
                 Damage,
                 damage::resolve(chunk, inboxes.iter().map(|inbox| inbox.hits.for_chunk(number)), scratch)
             );
-            timed!(
-                stopwatch,
-                Grants,
-                grants::deliver(chunk, inboxes.iter().map(|inbox| inbox.deliveries.for_chunk(number)), scratch)
-            );
+            timed!(stopwatch, Grants, {
+                grants::deliver(chunk, inboxes.iter().map(|inbox| inbox.deliveries.for_chunk(number)), scratch);
+                grants::broadcast(chunk, inboxes, number, &mut scratch.broadcasts);
+            });
         });
         for inbox in &mut self.inboxes {
             self.reached.iter_mut().enumerate().for_each(|(number, reached)| *reached |= inbox.is_for(number));
-            inbox.hits.clear();
-            inbox.deliveries.clear();
+            inbox.clear();
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::grid::Grid;
 use super::layout::{Layout, PATCH_COLUMNS, PATCH_STRIPS, STRETCH_COLUMNS};
 use super::{Body, DiscList, Discs};
-use crate::lanes::{self, LANES, Marks, Mask, greater, has_any, lesser, load, lt, pack, store, store_from, vectors};
+use crate::lanes::{self, LANES, Marks, Mask, by_lane, greater, has_any, lesser, load, lt, store, vectors};
 use crate::work::{Stopwatch, share, timed};
 use glam::Vec2;
 use std::ops::Range;
@@ -60,11 +60,11 @@ struct Band<'a> {
     members: Members,
 }
 
-/// A band's rows as they come, and for each its cell within the band and its rank in that cell.
+/// A band's rows as they come, and for each its rank in its cell.
 #[derive(Default)]
 struct Members {
-    rows: Vec<u32>,
-    places: Vec<(u32, u32)>,
+    marks: Marks,
+    ranks: Vec<u32>,
 }
 
 impl Builder {
@@ -163,7 +163,7 @@ fn assign_cells(layout: &Layout, discs: Discs<'_>, first: usize, cells: &mut [u3
     let mut before_end = [0; MOST_BANDS];
     for (count, &end) in before_end.iter_mut().zip(band_ends) {
         let before = |at| Mask::below(load(cells, at), u32x8::splat(end)).keep(u32x8::splat(1));
-        *count = vectors(cells.len()).map(before).fold(u32x8::splat(0), |sum, ones| sum + ones).reduce_add();
+        *count = vectors(cells.len()).map(before).fold(u32x8::splat(0), |sum, ones| sum + ones).to_array().iter().sum();
     }
     Census { before_end, largest_radius: largest.to_array().into_iter().fold(0.0, greater), oversized: oversized.any() }
 }
@@ -214,35 +214,28 @@ impl<'a> Band<'a> {
     #[inline(never)]
     fn sort(&mut self, cell_of_row: &[u32], census: &[Census]) {
         let Self { number, first_cell, first_body, .. } = *self;
-        let (ends, rows, Members { places, rows: own_rows }) = (&mut *self.ends, &mut *self.row, &mut self.members);
+        let (ends, Members { marks, ranks }) = (&mut *self.ends, &mut self.members);
         // Packing the band's own rows first spares the loops below a branch that corpses would make unpredictable.
-        let (mut count, [low, high]) = (0, [first_cell, first_cell + ends.len()].map(|cell| u32x8::splat(cell as u32)));
-        own_rows.resize(rows.len() + LANES, 0);
-        let chunks = cell_of_row.chunks(CHUNK_ROWS).zip(census).enumerate();
-        for (chunk, (cells, _)) in chunks.filter(|(_, (_, census))| census.in_band(number) > 0) {
-            for at in vectors(cells.len()) {
-                let inside = Mask::below(load(cells, at), high) & !Mask::below(load(cells, at), low);
-                let (packed, added) = pack(inside.bits(), (chunk * CHUNK_ROWS + at) as u32);
-                store_from(own_rows, count, packed);
-                count += added;
-            }
-        }
+        let (low, high) = (u32x8::splat(first_cell as u32), u32x8::splat((first_cell + ends.len()) as u32));
+        let own_rows = marks.select(cell_of_row.len(), |at| {
+            let present = census[at / CHUNK_ROWS].in_band(number) > 0;
+            let inside = |cells| Mask::below(cells, high) & !Mask::below(cells, low);
+            if present { inside(load(cell_of_row, at)) } else { Mask::splat(false) }
+        });
+
         ends.fill(0);
-        places.resize(rows.len(), (0, 0));
-        for ((cell, rank), &row) in places.iter_mut().zip(&*own_rows) {
-            *cell = cell_of_row[row as usize] - first_cell as u32;
-            *rank = ends[*cell as usize];
-            ends[*cell as usize] = *rank + 1;
-        }
-        self.fullest_cell = ends.iter().copied().max().unwrap_or(0);
+        ranks.resize(own_rows.len(), 0);
+        let (whole, mut counter) = (own_rows.len() / LANES * LANES, Counter { cell_of_row, first_cell, ends });
+        counter.rank::<LANES>(&own_rows[..whole], &mut ranks[..whole]);
+        counter.rank::<1>(&own_rows[whole..], &mut ranks[whole..]);
+        self.fullest_cell = counter.ends.iter().copied().max().unwrap_or(0);
         let mut end = first_body as u32;
-        for count in ends.iter_mut() {
+        for count in counter.ends.iter_mut() {
             end += *count;
             *count = end;
         }
-        for (&(cell, rank), &row) in places.iter().zip(&*own_rows) {
-            rows[(ends[cell as usize] - rank - 1) as usize - first_body] = row;
-        }
+        counter.place::<LANES>(&own_rows[..whole], &ranks[..whole], first_body, self.row);
+        counter.place::<1>(&own_rows[whole..], &ranks[whole..], first_body, self.row);
     }
 
     #[inline(never)]
@@ -272,6 +265,40 @@ impl<'a> Band<'a> {
             for (patch, stretches) in self.patches[strip / PATCH_STRIPS as usize * across..].iter_mut().zip(stretches) {
                 *patch = stretches.iter().fold(*patch, |all, stretch| all | stretch);
             }
+        }
+    }
+}
+
+/// The two halves of a counting sort. Each reads `N` places before it writes to any: a processor that
+/// does not speculate past a store whose address is unknown, as in many clouds, would else wait on each.
+struct Counter<'a> {
+    cell_of_row: &'a [u32],
+    first_cell: usize,
+    ends: &'a mut [u32],
+}
+
+impl Counter<'_> {
+    #[inline(always)]
+    fn cells<const N: usize>(&self, rows: &[u32; N]) -> [usize; N] {
+        by_lane(|nth| self.cell_of_row[rows[nth] as usize] as usize - self.first_cell)
+    }
+
+    #[inline(always)]
+    fn rank<const N: usize>(&mut self, rows: &[u32], ranks: &mut [u32]) {
+        for (rows, ranks) in rows.as_chunks::<N>().0.iter().zip(ranks.as_chunks_mut::<N>().0) {
+            for (cell, rank) in self.cells(rows).into_iter().zip(ranks) {
+                self.ends[cell] += 1;
+                *rank = self.ends[cell];
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn place<const N: usize>(&self, rows: &[u32], ranks: &[u32], first_body: usize, sorted: &mut [u32]) {
+        for (&rows, ranks) in rows.as_chunks::<N>().0.iter().zip(ranks.as_chunks::<N>().0) {
+            let cells = self.cells(&rows);
+            let places: [usize; N] = by_lane(|nth| (self.ends[cells[nth]] - ranks[nth]) as usize - first_body);
+            places.into_iter().zip(rows).for_each(|(place, row)| sorted[place] = row);
         }
     }
 }

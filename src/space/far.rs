@@ -100,14 +100,10 @@ impl FarTree {
             }
             if leaves == 1 {
                 let cells = CellBox::of_patch(node.patch[0], node.patch[1]);
-                grid.within(
-                    cells,
-                    center,
-                    *bound,
-                    filter,
-                    #[inline(always)]
-                    |body| *bound = lesser(*bound, visit(body)),
-                );
+                grid.nearest_within(cells, center, *bound, filter, |body| {
+                    *bound = lesser(*bound, visit(body));
+                    *bound
+                });
                 continue;
             }
             let child = |at: usize, leaves| (at, leaves, self.nodes[at].distance_squared(center));

@@ -2,7 +2,7 @@
 
 use super::layout::{CellBox, Layout, PATCH_COLUMNS, PATCH_STRIPS, STRETCH_COLUMNS};
 use super::{Body, DiscList, Filter};
-use crate::lanes::{LANE_INDEX, LANES, Mask, le, lesser, load_from, pack, store_from};
+use crate::lanes::{self, LANE_INDEX, LANES, Mask, le, lesser, load_from, pack, store_from};
 use glam::Vec2;
 use std::ops::Range;
 use wide::{f32x8, u32x8};
@@ -227,5 +227,54 @@ impl Grid {
             },
         );
         report(&tested[..count]);
+    }
+
+    /// Like [`Self::within`], for a caller that wants the nearest. `visit` returns the gap past which nothing
+    /// matters to it, and is shown the nearest body first, which usually leaves no other to show.
+    #[inline(always)]
+    pub(super) fn nearest_within(
+        &self,
+        cells: CellBox,
+        center: Vec2,
+        radius: f32,
+        filter: Filter,
+        mut visit: impl FnMut(Body) -> f32,
+    ) {
+        // Each lane keeps its least gap, where that was, and its second least.
+        let (mut least, mut places, mut second) = (f32x8::INFINITY, u32x8::splat(0), f32x8::INFINITY);
+        self.sweep(
+            cells,
+            filter,
+            #[inline(always)]
+            |near| {
+                let gap = lanes::length(near.x - center.x, near.y - center.y) - near.radius;
+                let gap = (near.live & filter.lanes(near.category)).pick(gap, f32x8::INFINITY);
+                places = lanes::lt(gap, least).pick(u32x8::splat(near.at), places);
+                (least, second) = (lanes::min(gap, least), lanes::min(lanes::max(gap, least), second));
+            },
+        );
+        let (nearest, mut bound) = (lanes::least(least), radius);
+        if nearest > radius {
+            return;
+        }
+        let shown = le(least, nearest.into());
+        for lane in shown.lanes() {
+            bound = lesser(bound, visit(self.body(places.as_array()[lane] as usize + lane)));
+        }
+        if le(shown.pick(second, least), bound.into()).any() {
+            self.within_out_of_line(cells, center, bound, filter, &mut |body| _ = visit(body));
+        }
+    }
+
+    #[inline(never)]
+    fn within_out_of_line(
+        &self,
+        cells: CellBox,
+        center: Vec2,
+        radius: f32,
+        filter: Filter,
+        visit: &mut dyn FnMut(Body),
+    ) {
+        self.within(cells, center, radius, filter, visit);
     }
 }

@@ -133,14 +133,10 @@ impl Index {
                     break;
                 }
                 let cells = grid.around(center, radius);
-                grid.within(
-                    cells,
-                    center,
-                    radius,
-                    filter,
-                    #[inline(always)]
-                    |body| bound = lesser(bound, visit(body)),
-                );
+                grid.nearest_within(cells, center, radius, filter, |body| {
+                    bound = lesser(bound, visit(body));
+                    bound
+                });
                 if bound <= radius {
                     break;
                 }

@@ -163,16 +163,17 @@ impl PairFinder {
     fn list_runs(&mut self, Search { grid, closeness, span }: Search<'_>, first: u32) {
         let (layout, starts, cells, runs) = (grid.layout, &grid.starts[..], &grid.cells[..], &mut self.runs);
         let (last_cell, last_column) = (layout.cell_count() as u32 - 1, layout.columns - 1);
+        let findings = &self.findings[..];
         runs.clear();
-        runs.extend(self.marks.among(self.findings.iter().map(|findings| findings.just_above)).iter().map(|&at| {
+        runs.extend(self.marks.among(findings.len(), |vector| findings[vector].just_above).iter().map(|&at| {
             let above = ((cells[(first + at) as usize] + layout.columns) & last_cell) as usize;
             [first + at, starts[above - span as usize], starts[above + span as usize + 1]]
         }));
-        runs.extend(self.marks.among(self.findings.iter().map(|findings| findings.further_along)).iter().map(|&at| {
+        runs.extend(self.marks.among(findings.len(), |vector| findings[vector].further_along).iter().map(|&at| {
             let (body, cell) = (first + at, cells[(first + at) as usize]);
             [body, body + NEIGHBOURS as u32 + 1, starts[lesser(cell + span, cell | last_column) as usize + 1]]
         }));
-        for &at in self.marks.among(self.findings.iter().map(|findings| findings.irregular)) {
+        for &at in self.marks.among(findings.len(), |vector| findings[vector].irregular) {
             let Body { position, radius, .. } = grid.body((first + at) as usize);
             let CellBox { columns: [left, right], strips: [_, top] } =
                 layout.around(position, (radius + grid.largest_radius) * closeness);
@@ -192,23 +193,31 @@ impl PairFinder {
     fn test_runs(&mut self, Search { grid, closeness, .. }: Search<'_>) {
         let (sorted, largest) = (grid.sorted(), grid.largest_radius);
         while !self.runs.is_empty() {
-            self.near.resize(self.runs.len(), 0);
-            for (near, &[body, at, _]) in self.near.iter_mut().zip(&self.runs) {
-                let (x, y, reach) = (
-                    sorted.x[body as usize],
-                    sorted.y[body as usize],
-                    (sorted.radius[body as usize] + largest) * closeness,
-                );
+            self.near.clear();
+            self.near.resize(self.runs.len().next_multiple_of(LANES), 0);
+            for (near, &[body, at, end]) in self.near.iter_mut().zip(&self.runs) {
+                let (x, y) = (sorted.x[body as usize], sorted.y[body as usize]);
+                let reach = (f32x8::splat(sorted.radius[body as usize]) + largest) * closeness;
                 let (dx, dy) = (load_from::<_, f32x8>(sorted.x, at) - x, load_from::<_, f32x8>(sorted.y, at) - y);
-                *near = le(dx * dx + dy * dy, (reach * reach).into()).bits();
+                *near = (le(dx * dx + dy * dy, reach * reach) & Mask::below(lanes::LANE_INDEX, u32x8::splat(end - at)))
+                    .bits();
             }
-            let (mut add, runs, mut longer) = (self.pairs.adder(self.runs.len()), &mut self.runs[..], 0);
-            for (run, &near) in (0..runs.len()).zip(&self.near) {
-                let [body, at, end] = runs[run];
-                let (places, added) = pack(near & ((1u32 << lanes::lesser(end - at, LANES as u32)) - 1) as u8, at);
+            let (near, runs) = (&self.near[..], &mut self.runs[..]);
+            let touching = self.marks.select(near.len(), |at| {
+                lanes::has_any(u32x8::from_array(lanes::by_lane(|lane| near[at..][..LANES][lane].into())), u32::MAX)
+            });
+            let mut add = self.pairs.adder(touching.len());
+            for &run in touching {
+                let [body, at, _] = runs[run as usize];
+                let (places, added) = pack(near[run as usize], at);
                 add(u32x8::splat(body), places, added);
-                runs[longer] = [body, at + LANES as u32, end];
-                longer += usize::from(end - at > LANES as u32);
+            }
+            let mut longer = 0;
+            for run in 0..runs.len() {
+                let [body, at, end] = runs[run];
+                if end - at > LANES as u32 {
+                    (runs[longer], longer) = ([body, at + LANES as u32, end], longer + 1);
+                }
             }
             self.runs.truncate(longer);
         }

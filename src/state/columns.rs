@@ -215,6 +215,7 @@ columns! {
         kind: Kind(KindId),
         faction: Faction(FactionId),
         alive: Alive(bool),
+        withdrawn: Withdrawn(bool),
         user_data: UserData(u64),
         home: Home(Vec2),
         /// Its place in its faction's order of spawning. Staggering by this treats mirrored armies alike.

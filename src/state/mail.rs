@@ -144,19 +144,93 @@ impl<T: Letter> Bins<T> {
     }
 }
 
+/// One grant to many units of a chunk, all alike. Sending and sorting it costs next to nothing for each.
+#[derive(Default)]
+pub(crate) struct Broadcasts {
+    /// For each chunk: the letters, each with where its rows start, and the rows.
+    bins: Vec<(Vec<(Delivery, u32)>, Vec<u32>)>,
+    /// For each chunk, the number of the last letter that it got.
+    latest: Vec<usize>,
+    chunk_shift: u32,
+    letters: usize,
+    len: usize,
+}
+
+impl Broadcasts {
+    /// Only while empty. `chunk_rows` is a power of two.
+    pub fn fit(&mut self, chunks: usize, chunk_rows: usize) {
+        self.chunk_shift = chunk_rows.trailing_zeros();
+        if self.bins.len() < chunks {
+            self.bins.resize_with(chunks, Default::default);
+            self.latest.resize(chunks, 0);
+        }
+    }
+
+    /// Returns a way to add the rows that a letter goes to. Its own `target` means nothing.
+    #[inline(always)]
+    pub fn post(&mut self, letter: Delivery) -> impl FnMut(u32) {
+        self.letters += 1;
+        move |row| {
+            let chunk = (row >> self.chunk_shift) as usize;
+            let (letters, rows) = &mut self.bins[chunk];
+            if std::mem::replace(&mut self.latest[chunk], self.letters) != self.letters {
+                letters.push((letter, rows.len() as u32));
+            }
+            rows.push(row);
+            self.len += 1;
+        }
+    }
+
+    pub fn count_for(&self, chunk: usize) -> usize {
+        self.bins[chunk].0.len()
+    }
+
+    /// One of a chunk's letters, and its rows.
+    #[inline(always)]
+    pub fn get(&self, chunk: usize, place: usize) -> (&Delivery, &[u32]) {
+        let (letters, rows) = &self.bins[chunk];
+        let end = letters.get(place + 1).map_or(rows.len(), |next| next.1 as usize);
+        (&letters[place].0, &rows[letters[place].1 as usize..end])
+    }
+
+    pub fn clear(&mut self) {
+        if std::mem::take(&mut self.len) > 0 {
+            for (letters, rows) in &mut self.bins {
+                letters.clear();
+                rows.clear();
+            }
+        }
+    }
+}
+
 /// All that one worker sends in one wave.
 #[derive(Default)]
 pub(crate) struct Mail {
     pub hits: Bins<Hit>,
     pub deliveries: Bins<Delivery>,
+    pub broadcasts: Broadcasts,
 }
 
 impl Mail {
     pub fn len(&self) -> usize {
-        self.hits.len() + self.deliveries.len()
+        self.hits.len() + self.deliveries.len() + self.broadcasts.len
     }
 
     pub fn is_for(&self, chunk: usize) -> bool {
-        !self.hits.for_chunk(chunk).is_empty() || !self.deliveries.for_chunk(chunk).is_empty()
+        !self.hits.for_chunk(chunk).is_empty()
+            || !self.deliveries.for_chunk(chunk).is_empty()
+            || self.broadcasts.count_for(chunk) > 0
+    }
+
+    pub fn fit(&mut self, chunks: usize, chunk_rows: usize) {
+        self.hits.fit(chunks, chunk_rows);
+        self.deliveries.fit(chunks, chunk_rows);
+        self.broadcasts.fit(chunks, chunk_rows);
+    }
+
+    pub fn clear(&mut self) {
+        self.hits.clear();
+        self.deliveries.clear();
+        self.broadcasts.clear();
     }
 }

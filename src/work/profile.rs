@@ -12,7 +12,7 @@ macro_rules! passes {
         }
 
         impl Pass {
-            /// Every pass, in the order of a tick.
+            /// Every pass.
             pub const ALL: &[Self] = &[$(Self::$pass),*];
 
             /// The pass's name in reports.

@@ -16,26 +16,28 @@ struct Parts<'a> {
 }
 
 impl Parts<'_> {
-    /// The lanes of the parts whose damage types are in a set.
-    fn of(&self, types: u64) -> impl Iterator<Item = usize> + Clone {
-        let all = std::iter::once(self.first).chain(self.entry.other_parts.clone().map(|lane| lane as usize));
-        all.filter(move |&lane| types >> self.lanes.damage_type[lane].0 & 1 == 1)
+    fn lanes(&self) -> impl Iterator<Item = usize> + use<> {
+        std::iter::once(self.first).chain(self.entry.other_parts.clone().map(|lane| lane as usize))
     }
 
+    fn is_among(&self, lane: usize, types: u64) -> bool {
+        types >> self.lanes.damage_type[lane].0 & 1 == 1
+    }
+
+    /// The sum of the parts whose damage types are in a set.
+    #[inline(always)]
     fn total(&self, types: u64) -> f32 {
-        self.of(types).map(|lane| self.lanes.amount[lane]).sum()
+        self.lanes().filter(|&lane| self.is_among(lane, types)).map(|lane| self.lanes.amount[lane]).sum()
     }
 
-    /// Brings the sum of some parts to `new`, keeping their proportions.
-    fn scale(&mut self, types: u64, new: f32) {
-        let (old, lanes): (_, smallvec::SmallVec<[usize; 8]>) = (self.total(types), self.of(types).collect());
-        for &lane in &lanes {
-            let amount = &mut self.lanes.amount[lane];
-            *amount = if *amount == old && (old > 0.0 || lane == self.first) {
-                new
-            } else {
-                snap(*amount * (new / greater(old, f32::MIN_POSITIVE)))
-            };
+    /// Brings that sum from `old`, which is above 0, to `new`, keeping the proportions.
+    #[inline(always)]
+    fn scale(&mut self, types: u64, old: f32, new: f32) {
+        for lane in self.lanes() {
+            if self.is_among(lane, types) {
+                let amount = &mut self.lanes.amount[lane];
+                *amount = if *amount == old { new } else { snap(*amount * (new / old)) };
+            }
         }
     }
 
@@ -44,7 +46,7 @@ impl Parts<'_> {
         let total = self.total(types);
         let taken = lesser(total, room);
         if taken > 0.0 {
-            self.scale(types, snap(total - taken));
+            self.scale(types, total, snap(total - taken));
             self.entry.absorbed += taken;
         }
         taken
@@ -82,8 +84,8 @@ pub(super) fn absorb(victim: &mut Actor<'_, '_>, hit: &Hit, lane: usize, entry: 
         let mut left = parts.total(ALL);
         if left > 0.0 && armored && *victim.cells(pool).value > pool.min && !victim.is_sealed(pool) {
             let through = through_armor(&victim.tables.tuning.armor, left.into(), armor.into(), penetration.into());
-            left = greater(through.as_array()[0], lesser(least, left));
-            parts.scale(ALL, left);
+            let before = std::mem::replace(&mut left, greater(through.as_array()[0], lesser(least, parts.total(ALL))));
+            parts.scale(ALL, before, left);
         }
         // An empty shield is struck too, which restarts its wait.
         let change = victim.change_pool(pool, (-left).into(), hit.dealer.id);
@@ -99,9 +101,9 @@ pub(super) fn absorb(victim: &mut Actor<'_, '_>, hit: &Hit, lane: usize, entry: 
     }
     parts.lanes.unmitigated[lane] = 0.0;
     // Negative flat armor would make something out of a part that is all gone.
-    for lane in
-        parts.of(ALL).filter(|&lane| parts.lanes.amount[lane] == 0.0).collect::<smallvec::SmallVec<[usize; 8]>>()
-    {
-        parts.lanes.armor[lane] = 0.0;
+    for lane in parts.lanes() {
+        if parts.lanes.amount[lane] == 0.0 {
+            parts.lanes.armor[lane] = 0.0;
+        }
     }
 }

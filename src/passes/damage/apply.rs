@@ -58,7 +58,7 @@ pub(super) fn apply(chunk: &mut Chunk<'_, '_>, hit: &Hit, entry: &Entry, amount:
         answer(scene, &mut victim, hit, dealer as u32, applied);
     }
     if victim.sheet.responds || !scene.tables.procs.is_empty() {
-        respond(scene, &mut victim, hit, applied + entry.absorbed);
+        respond(scene, &mut victim, hit, applied);
     }
 
     let on_hit = scene.tables.damages[hit.damage as usize].on_hit;
@@ -109,7 +109,7 @@ fn answer(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, dealer: u32, 
 
 /// Procs on both sides, threat, yields and flight.
 #[inline(never)]
-fn respond(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, taken: f32) {
+fn respond(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, applied: f32) {
     let (cause, dealer) = (hit.cause(victim.position()), scene.facts.sheets.get(hit.dealer.sheet));
     for (trigger, happened) in [(Trigger::DealDamage, true), (Trigger::Kill, victim.is_dead())] {
         if happened && dealer.reacts_to(trigger) {
@@ -118,7 +118,7 @@ fn respond(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, taken: f32) 
     }
     react(scene, victim, hit, Trigger::TakeDamage);
     if victim.sheet.responds {
-        victim.resent(scene, &cause, taken);
+        victim.resent(scene, &cause, applied);
         victim.yield_to(hit);
         if let Some(flee) = scene.tables.flee.filter(|_| scene.tables.factions[victim.sheet.faction.index()].wildlife) {
             victim.out.for_victims.push(cause.delivery(hit.victim, flee));

@@ -3,7 +3,7 @@
 use super::Actor;
 use crate::rules::StatId;
 use crate::rules::def::Control;
-use crate::state::events::{EventKinds, Notice, PresenceChange};
+use crate::state::events::{EventKinds, Notice};
 use crate::state::{Duty, Order, UnitId, flag};
 use glam::Vec2;
 
@@ -67,15 +67,6 @@ impl Actor<'_, '_> {
     #[inline(always)]
     pub fn is_bound(&self) -> bool {
         self.has(flag::TAUNTED) || !self.has(flag::SEEKS)
-    }
-
-    pub fn set_away(&mut self, away: bool, change: PresenceChange) {
-        if self.has(flag::AWAY) != away {
-            self.set(flag::AWAY, away);
-            self.set(flag::FRESH, true);
-            self.go_stale();
-            self.report_presence(change);
-        }
     }
 
     /// Takes a target that the next targeting pass will check.

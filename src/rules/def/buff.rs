@@ -53,7 +53,7 @@ table! {
     pub struct AbsorbDef {
         /// How much, for each stack. Required.
         pub amount: Option<f64>,
-        /// Only hits whose first part has one of these damage types. Default: all.
+        /// Only the parts of a hit that have one of these damage types. Default: all.
         pub types: Option<Vec<String>>,
     }
 }

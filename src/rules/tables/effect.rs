@@ -217,6 +217,14 @@ pub(crate) struct AreaEffect {
     pub effects: Effects,
 }
 
+impl AreaEffect {
+    /// Whether it is as strong at the rim as at the start.
+    #[inline(always)]
+    pub fn is_even(&self) -> bool {
+        matches!((&self.falloff, &self.side_falloff), (Falloff::None, Falloff::None))
+    }
+}
+
 pub(crate) enum Falloff {
     None,
     Linear,
