@@ -27,3 +27,28 @@ pub use space::{Area, AreaError, Disc, SpatialIndex};
 pub use state::events::{self, EventKinds, Events};
 pub use state::{Order, Origin, Relation, Tally, Target, UnitId};
 pub use work::{Pass, Profile};
+
+/// Runs the Rust blocks of the manual as doctests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../docs/abilities.md")]
+    mod abilities {}
+    #[doc = include_str!("../docs/battles.md")]
+    mod battles {}
+    #[doc = include_str!("../docs/behaviour.md")]
+    mod behaviour {}
+    #[doc = include_str!("../docs/buffs.md")]
+    mod buffs {}
+    #[doc = include_str!("../docs/damage.md")]
+    mod damage {}
+    #[doc = include_str!("../docs/file-format.md")]
+    mod file_format {}
+    #[doc = include_str!("../docs/pools.md")]
+    mod pools {}
+    #[doc = include_str!("../docs/progression.md")]
+    mod progression {}
+    #[doc = include_str!("../docs/stats.md")]
+    mod stats {}
+    #[doc = include_str!("../docs/weapons.md")]
+    mod weapons {}
+}
