@@ -1,4 +1,5 @@
 //! A picture of the field: all of it, and below that a close-up of the thickest fighting.
+#![allow(clippy::disallowed_methods, reason = "a picture need not be the same on every target")]
 
 use anyhow::{Context, Result};
 use maniple::{Battle, Definition, FactionId, Vec2, vec2};
@@ -55,7 +56,7 @@ impl Camera {
     }
 
     pub fn watch(&mut self, battle: &Battle) {
-        if battle.tick() % battle.rules().tick_rate() == 0 {
+        if battle.tick().is_multiple_of(battle.rules().tick_rate()) {
             let hits = battle.tally().hits - std::mem::replace(&mut self.hits_before, battle.tally().hits);
             if hits > self.busiest.as_ref().map_or(0, |busiest| busiest.0) {
                 self.busiest = Some((hits, Field::of(battle)));

@@ -92,7 +92,8 @@ fn hash_units(state: &State, rows: Range<usize>) -> u64 {
             digest
                 .pair(u32::from(buff.id.0) << 16 | u32::from(buff.stacks), buff.charge.to_bits())
                 .word(buff.dealer.id.to_bits());
-            digest
+            buff.lineage
+                .digest(digest)
                 .word(buff.ends().0)
                 .word(buff.next_pulse().0)
                 .word(facts.sheets.get(buff.dealer.sheet).offense.digest)

@@ -99,7 +99,14 @@ impl Battle {
     /// Switches on or off the units' auras that grant a buff. Switching one on switches off the others in its group.
     pub fn switch_aura(&mut self, units: &[UnitId], buff: BuffId, on: bool) -> Result<(), Error> {
         let buff = self.known(buff)?;
-        self.change_loadouts(units, |loadout| switch(&mut loadout.aura_switches, buff, on))
+        let auras = &self.rules().0.auras;
+        let in_its_group = |group| auras.iter().any(|aura| aura.buff == buff && aura.group == Some(group));
+        let rivals: Vec<_> =
+            auras.iter().filter(|aura| on && aura.group.is_some_and(in_its_group)).map(|aura| aura.buff).collect();
+        self.change_loadouts(units, |loadout| {
+            rivals.iter().for_each(|&rival| switch(&mut loadout.aura_switches, rival, false));
+            switch(&mut loadout.aura_switches, buff, on);
+        })
     }
 
     /// Sets the units' level, from 1, with no experience toward the next. They keep items that need a higher one.

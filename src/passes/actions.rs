@@ -1,7 +1,7 @@
 //! The effects that put something new into the battle, move their causer, or jump between units.
 
 use super::{Outbox, Scene};
-use crate::lanes::{direction_at, lesser, snap};
+use crate::lanes::{direction_at, greater, lesser, snap};
 use crate::limits::MAX_VALUE;
 use crate::rules::def::Affects;
 use crate::rules::tables::{Bounce, Effect, Grant, UnitFilter};
@@ -9,6 +9,7 @@ use crate::rules::{CustomEffectId, Time};
 use crate::space::{Body, Filter, within_world};
 use crate::state::events::{CustomEffect, EventKinds, UnitRef, ZoneEvent};
 use crate::state::{ActiveZone, Cause, DamageSource, Payload, Purpose, Summons, UnitId, category};
+use glam::Vec2;
 use smallvec::SmallVec;
 
 impl Scene<'_> {
@@ -118,22 +119,39 @@ impl Scene<'_> {
     }
 
     fn move_causer(&self, grant: u32, cause: &Cause, out: &mut Outbox) {
-        let Some(me) = self.facts.ids.row(cause.dealer.id).map(|row| self.bodies.body(row)) else { return };
-        let way = cause.aim - me.position;
-        let origin = match self.tables.grants[grant as usize] {
-            Grant::Blink(most) => {
-                let beside = cause.target.map_or(0.0, |row| me.radius + self.bodies.radius[row as usize]);
-                let distance = lesser(way.length() - beside, most);
-                if distance == way.length() {
-                    cause.aim
-                } else {
-                    me.position + way.normalize_or_zero() * crate::lanes::greater(distance, 0.0)
-                }
-            }
-            // A roll is a throw from behind.
-            _ => me.position - way,
-        };
+        let Some(me) = self.causer(cause) else { return };
+        // A roll is a throw from behind.
+        let origin = self.landing(grant, &me, cause).unwrap_or(me.position - (cause.aim - me.position));
         out.deliver(Cause { origin, ..*cause }.delivery(me.row, grant));
+    }
+
+    fn causer(&self, cause: &Cause) -> Option<Body> {
+        self.facts.ids.row(cause.dealer.id).map(|row| self.bodies.body(row))
+    }
+
+    /// Where a blink ends. `None` for a roll.
+    fn landing(&self, grant: u32, me: &Body, cause: &Cause) -> Option<Vec2> {
+        let Grant::Blink(most) = self.tables.grants[grant as usize] else { return None };
+        let way = cause.aim - me.position;
+        let beside = cause.target.map_or(0.0, |row| me.radius + self.bodies.radius[row as usize]);
+        let distance = lesser(way.length() - beside, most);
+        Some(if distance == way.length() {
+            cause.aim
+        } else {
+            me.position + way.normalize_or_zero() * greater(distance, 0.0)
+        })
+    }
+
+    /// Where the effects that follow a move come from.
+    #[inline(never)]
+    pub(super) fn origin_after(&self, grant: u32, cause: &Cause) -> Vec2 {
+        /// Left between a landing and its aim point, so that a cone still points the way of the leap.
+        const HAIR: f32 = 1.0 / 64.0;
+        match self.causer(cause).and_then(|me| Some((me.position, self.landing(grant, &me, cause)?))) {
+            Some((start, landing)) if landing == cause.aim => landing.move_towards(start, HAIR),
+            Some((_, landing)) => landing,
+            None => cause.origin,
+        }
     }
 
     fn report_custom(&self, effect: CustomEffectId, cause: &Cause, out: &mut Outbox) {

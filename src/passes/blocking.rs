@@ -7,7 +7,7 @@ use super::Chunk;
 use super::crowds::Pushers;
 use crate::lanes::{Marks, by_lane, has_any, lesser, load, lt};
 use crate::space::{Area, Body, Filter, Shape};
-use crate::state::{Split, category};
+use crate::state::{Split, category, flag};
 use glam::Vec2;
 use std::sync::atomic::AtomicBool;
 use wide::{f32x8, u32x8};
@@ -16,6 +16,8 @@ use wide::{f32x8, u32x8};
 const CONTACT: f64 = 0.99;
 /// How far from a true tangent rounding may leave a slide.
 const GRAZE: f32 = 1e-3;
+/// A walker that meets a body squarely slides by this share of its step all the same, or it would stand there for good.
+const HEAD_ON: f32 = 0.1;
 
 pub(super) fn stop_at_pinned(
     chunk: &mut Chunk<'_, '_>,
@@ -35,12 +37,20 @@ pub(super) fn stop_at_pinned(
     });
     for &at in rows {
         let at = at as usize;
-        let step = allowed(pushers, &bodies.body(me.first + at), Vec2::new(me.step_x[at], me.step_y[at]));
-        (me.step_x[at], me.step_y[at]) = step.into();
+        let mut unit = chunk.actor(at);
+        let walks = unit.has(flag::WALKS) && !unit.has(flag::HAS_TARGET | flag::BOMBARDS);
+        let goal = walks.then(|| Vec2::new(unit.me.goal_x[at], unit.me.goal_y[at]));
+        let step = Vec2::new(unit.me.step_x[at], unit.me.step_y[at]);
+        let (step, goal_is_taken) = allowed(pushers, &bodies.body(unit.row() as usize), step, goal);
+        (unit.me.step_x[at], unit.me.step_y[at]) = step.into();
+        if goal_is_taken {
+            unit.arrive();
+        }
     }
 }
 
-fn allowed(pushers: &Pushers<'_>, unit: &Body, step: Vec2) -> Vec2 {
+/// What is left of a step, and whether the unit touches a body that stands on its goal.
+fn allowed(pushers: &Pushers<'_>, unit: &Body, step: Vec2, goal: Option<Vec2>) -> (Vec2, bool) {
     let area = Area {
         shape: Shape::Circle { radius: unit.radius + step.length() },
         origin: unit.position,
@@ -53,13 +63,18 @@ fn allowed(pushers: &Pushers<'_>, unit: &Body, step: Vec2) -> Vec2 {
     };
 
     // Slide along the body that it presses on hardest.
-    let mut hardest = (0.0, 0.0, 0.0);
+    let (mut hardest, mut goal_is_taken) = ((0.0, 0.0, 0.0), false);
     pushers.index.query(&area, filter, |body, _| {
+        goal_is_taken |= outward(&body).is_some() && goal.is_some_and(|goal| body.gap(goal) < unit.radius);
         if let Some(normal) = outward(&body).filter(|normal| step.dot(*normal) < 0.0) {
             hardest = lesser((step.dot(normal), normal.x + 0.0, normal.y + 0.0), hardest);
         }
     });
-    let slide = step - Vec2::new(hardest.1, hardest.2) * hardest.0;
+    let normal = Vec2::new(hardest.1, hardest.2);
+    let mut slide = step - normal * hardest.0;
+    if goal.is_some() && !goal_is_taken && slide.length() < -HEAD_ON * hardest.0 {
+        slide = normal.perp() * HEAD_ON * hardest.0 * if slide.dot(normal.perp()) < 0.0 { 1.0 } else { -1.0 };
+    }
 
     let mut share: f32 = 1.0;
     pushers.index.query(&area, filter, |body, _| {
@@ -69,7 +84,7 @@ fn allowed(pushers: &Pushers<'_>, unit: &Body, step: Vec2) -> Vec2 {
         };
         share = lesser(share, reached);
     });
-    slide * share
+    (slide * share, goal_is_taken)
 }
 
 /// How much of a step brings a point from `offset` to within `contact` of the origin, or 1 if it never does.

@@ -174,7 +174,7 @@ impl Actor<'_, '_> {
             return Ok(CastStart::Queued);
         }
 
-        self.pay(ability, -1.0);
+        self.pay(ability);
         if ability.global_cooldown {
             let duration = self.tables.tuning.global_cooldown;
             self.extras_mut().start(TimerKey::GlobalCooldown, now, duration);
@@ -194,19 +194,24 @@ impl Actor<'_, '_> {
         Ok(CastStart::Started)
     }
 
-    fn pay(&mut self, ability: &Ability, sign: f64) {
-        for (pool, cost) in ability
-            .costs
-            .iter()
-            .filter_map(|&(pool, cost)| Some((self.kind().pool(pool)?, cost)))
-            .collect::<smallvec::SmallVec<[_; 2]>>()
-        {
-            let (value, cost) = (*self.cells(pool).value, cost.of(*self.cells(pool).max));
-            if sign < 0.0 {
-                self.change_pool(pool, -cost, UnitId::NONE);
-            } else {
-                // A refund is not a new change, so no wait or immunity stands in its way.
-                self.put_pool(pool, value + self.weigh(pool, cost));
+    fn pay(&mut self, ability: &Ability) {
+        self.extras_mut().paid.clear();
+        for &(id, cost) in &ability.costs {
+            let Some(pool) = self.kind().pool(id) else { continue };
+            let cost = cost.of(*self.cells(pool).max);
+            let paid = -self.change_pool(pool, -cost, UnitId::NONE).made;
+            if ability.cast_time > Time::ZERO {
+                self.extras_mut().paid.push((id, paid));
+            }
+        }
+    }
+
+    /// A refund is not a new change, so no multiplier, wait or immunity stands in its way.
+    fn refund(&mut self) {
+        while let Some((id, paid)) = self.extras_mut().paid.pop() {
+            if let Some(pool) = self.kind().pool(id) {
+                let value = *self.cells(pool).value;
+                self.put_pool(pool, value + paid);
             }
         }
     }
@@ -269,6 +274,7 @@ impl Actor<'_, '_> {
         {
             self.extras_mut().start(key, now, duration.scaled_roughly(factor));
         }
+        self.extras_mut().paid.clear();
         self.out.tally.casts += 1;
     }
 
@@ -283,11 +289,19 @@ impl Actor<'_, '_> {
 
     /// Ends a cast that is in progress. One that has not taken effect is refunded.
     pub fn interrupt(&mut self) {
-        let Some(cast) = self.extras().and_then(|extras| extras.cast) else { return };
-        if cast.next_pulse.is_none() {
-            self.pay(&self.tables.abilities[cast.ability.index()], 1.0);
+        if self.is_casting() {
+            self.refund();
+            self.end_cast(CastChange::Interrupted);
         }
-        self.end_cast(CastChange::Interrupted);
+    }
+
+    /// Only the host's word interrupts: a buff that grants one cast is gone as soon as that starts.
+    pub fn interrupt_if_revoked(&mut self) {
+        let revoked =
+            |id| !self.sheet.abilities.contains(&id) && self.sheet.key.loadout.abilities.contains(&(id, false));
+        if self.extras().and_then(|extras| extras.cast).is_some_and(|cast| revoked(cast.ability)) {
+            self.interrupt();
+        }
     }
 
     /// Interrupts, and forgets the queued cast too.

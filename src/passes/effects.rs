@@ -12,8 +12,13 @@ use glam::Vec2;
 impl<'a> Scene<'a> {
     #[inline(always)]
     pub fn run(&self, effects: Effects, cause: &Cause, out: &mut Outbox) {
+        let mut origin = cause.origin;
         for (place, &effect) in (0..).zip(self.tables.effects(effects)) {
-            self.run_one(effect, &Cause { dice: cause.dice.branch(place), ..*cause }, out);
+            let own = Cause { dice: cause.dice.branch(place), origin, ..*cause };
+            self.run_one(effect, &own, out);
+            if let Effect::Move(grant) = effect {
+                origin = self.origin_after(grant, &own);
+            }
         }
     }
 

@@ -12,7 +12,9 @@ impl Actor<'_, '_> {
     pub(super) fn bequeath(&mut self, scene: Scene<'_>, letter: &Delivery) {
         let (killer, cause) = (letter.dealer.id, letter.cause(self.position()));
         let as_it_died = Cause { dealer: Dealer { id: self.id(), ..letter.dealer }, ..cause };
-        scene.trigger(Trigger::Death, &as_it_died, None, self.out);
+        if !self.has(crate::state::flag::AWAY) {
+            scene.trigger(Trigger::Death, &as_it_died, None, self.out);
+        }
         if let Some(row) =
             self.facts.ids.row(killer).filter(|_| self.kind().experience_award > 0.0 && killer != self.id())
         {

@@ -1,8 +1,14 @@
 //! Idle units that wander, and the leash that pulls them home.
 
 use super::{Actor, Scene};
-use crate::rules::PoolId;
-use crate::state::{Duty, Purpose, UnitId, flag};
+use crate::lanes::lesser;
+use crate::rules::{Definition, PoolId, StatId, Time};
+use crate::state::{Duty, Purpose, TimerKey, UnitId, flag};
+
+/// A return that is blocked would leave its unit invulnerable for good. So it ends after this many times
+/// the walk, and after this many seconds at most.
+const RETURN_PATIENCE: f32 = 3.0;
+const LONGEST_RETURN: f32 = 600.0;
 
 impl Actor<'_, '_> {
     pub fn is_returning(&self) -> bool {
@@ -51,13 +57,21 @@ impl Actor<'_, '_> {
 
     /// Turns for home if a chase has led it too far, or strolls back if one is over.
     pub(super) fn heed_leash(&mut self, scene: Scene<'_>) {
+        if self.extras().is_some_and(|it| it.returning && it.timer(TimerKey::Return, self.now()).is_none()) {
+            return self.end_stroll();
+        }
         let Some(leash) = self.kind().leash.filter(|_| self.is_idle()) else { return };
         let (home, strayed) = (self.home(), self.position().distance(self.home()));
         let range = self.kind().roam.map_or(0.0, |roam| roam.radius)
             + 2.0 * self.sheet.radius
             + scene.tables.tuning.range_padding;
         if strayed > leash.radius && self.has(flag::HAS_TARGET) {
+            let speed = self.kind().stats[StatId::MOVE_SPEED.index()] * leash.speed;
+            let seconds = lesser(RETURN_PATIENCE * strayed / speed, LONGEST_RETURN);
+            let (now, allowed) = (self.now(), Time::from_seconds(seconds.into(), scene.tables.tuning.tick_rate));
             let extras = self.extras_mut();
+            extras.timers.retain(|timer| timer.key != TimerKey::Return);
+            extras.start(TimerKey::Return, now, allowed);
             extras.threat.clear();
             extras.returning = true;
             self.set_goal(Some(home));

@@ -1,10 +1,10 @@
 //! What units do by the clock: casts in progress, rotations, roaming, and the end of a summons.
 
 use super::{Actor, Chunk, Scene};
-use crate::lanes::warm;
+use crate::lanes::{greater, warm};
 use crate::rules::def::{TargetRule, Targeting};
 use crate::rules::tables::{Ability, Rotation};
-use crate::rules::{Definition, Time};
+use crate::rules::{Definition, StatId, Time};
 use crate::space::{Area, Body, Filter, Shape, within_world};
 use crate::state::{Duty, Target, TimerKey, category, flag};
 use glam::Vec2;
@@ -82,7 +82,7 @@ impl Actor<'_, '_> {
         let (vigor, now) = (if max > 0.0 { self.me.health[self.at] as f32 / max } else { 1.0 }, self.now());
         for (number, entry) in (0..).zip(rotation) {
             let needs_fight = matches!(entry.rule, TargetRule::Current | TargetRule::Away);
-            if needs_fight && !self.has(flag::HAS_TARGET)
+            if needs_fight && !self.has(flag::HAS_TARGET) && !self.picks_fights_by_spell()
                 || !entry.own_health.contains(&vigor)
                 || self.entry_ready_at(number, entry) > now
             {
@@ -97,6 +97,11 @@ impl Actor<'_, '_> {
                 return;
             }
         }
+    }
+
+    /// Weapons find a unit's target, but not if it has none or cannot bring them into range.
+    fn picks_fights_by_spell(&self) -> bool {
+        (self.sheet.weapons.is_empty() || !self.has(flag::CHASES)) && self.is_aggressive()
     }
 
     fn choose(&self, scene: Scene<'_>, entry: &Rotation, ability: &Ability) -> Option<Target> {
@@ -114,6 +119,13 @@ impl Actor<'_, '_> {
         };
         let body = match entry.rule {
             TargetRule::Caster => scene.bodies.body(self.row() as usize),
+            TargetRule::Current | TargetRule::Away if !self.has(flag::HAS_TARGET) => {
+                let aggro = self.sheet.radius + self.sheet.stat(StatId::AGGRO_RANGE);
+                let range = if self.me.duty[self.at] == Duty::Idle { aggro } else { greater(aggro, reach) };
+                let (enemies, sides) = self.facts.relations.enemies_of(self.sheet.faction);
+                let hostile = |body: &Body| category::among(body.category, enemies) && fits(body);
+                scene.index.nearest(here, 0.0, range, Filter(sides, filter().1), hostile, id)?.0
+            }
             TargetRule::Current | TargetRule::Away => {
                 let body = scene.bodies.body(self.facts.ids.row(self.me.target[self.at])?);
                 Some(body).filter(|body| body.category != 0 && weak_enough(body))?

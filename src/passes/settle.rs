@@ -287,7 +287,10 @@ impl<'r> Settler<'_, 'r> {
                 unit.out.events.stat_changes.push(Notice { unit: unit_ref });
             }
         }
+        // A cast that this ends asks for the very flags that are being derived.
+        let stale = unit.has(flag::STALE);
         unit.derive_flags();
+        unit.set(flag::STALE, stale);
 
         let pinned = if unit.has(flag::PUSHED) { 0 } else { category::PINNED };
         let (standing, held) = (unit.is_standing() && !unit.has(flag::AWAY), &mut self.rows.bodies.category[at]);

@@ -8,7 +8,7 @@ use crate::rules::StatId;
 use crate::rules::def::Control;
 use crate::space::{Body, Index};
 use crate::state::events::Removal;
-use crate::state::{Bodies, Duty, Selves, Split, category, flag};
+use crate::state::{Bodies, Duty, Selves, Sheet, Split, category, flag};
 use wide::{f32x8, u32x8};
 
 /// A hunter with nobody in sight looks across the whole field on one in this many of its turns.
@@ -99,15 +99,18 @@ fn review(scene: Scene<'_>, unit: &mut Actor<'_, '_>, on_turn: bool) -> Option<B
     let seeker = Seeker::new(scene, unit.position(), sheet);
     let mut urgent = unit.has(flag::LOOK);
     unit.set(flag::LOOK, false);
+    if urgent && unit.me.duty[at] == Duty::Attack {
+        unit.resume_attack();
+    }
     let mut held = unit.has(flag::HAS_TARGET).then(|| scene.bodies.body(unit.me.target_row[at] as usize));
     let vigilant = on_turn && unit.has(flag::VIGILANT);
     if let Some(body) = held {
         let unchanged = body.category == unit.me.target_seen[at];
         let valid =
             unchanged || scene.bodies.id[body.row as usize] == unit.me.target[at] && engage(&seeker, unit, &body);
-        if !valid || vigilant && !seeker.sees(&body) {
+        if !valid || (vigilant || !unchanged) && !seeker.sees(&body) {
             (held, urgent) = (None, true);
-            lose_target(unit);
+            lose_target(scene, unit);
         }
     }
     if vigilant {
@@ -127,12 +130,19 @@ fn review(scene: Scene<'_>, unit: &mut Actor<'_, '_>, on_turn: bool) -> Option<B
 }
 
 #[inline(never)]
-fn lose_target(unit: &mut Actor<'_, '_>) {
+fn lose_target(scene: Scene<'_>, unit: &mut Actor<'_, '_>) {
+    let quarry = scene.facts.ids.row(unit.me.target[unit.at]).filter(|&row| scene.bodies.category[row] != 0);
     unit.drop_target();
     if unit.has(flag::TAUNTED) {
         unit.remove_buffs(Removal::Broken, |_, def| def.control == Some(Control::Taunt));
     } else if unit.me.duty[unit.at] == Duty::Attack {
-        unit.finish_order();
+        // A roll or a charm passes, so the order waits it out.
+        let passing = |other: &Sheet| other.rolls || other.under(Control::Charm) || unit.sheet.under(Control::Charm);
+        if quarry.is_some_and(|row| passing(scene.sheet(row as u32))) {
+            unit.set(flag::LOOK, true)
+        } else {
+            unit.finish_order()
+        }
     }
 }
 
@@ -209,7 +219,8 @@ fn is_stuck(unit: &Actor<'_, '_>) -> bool {
 /// Notes how near the unit must come to hit a body. False if it cannot hit it at all.
 #[inline(always)]
 fn engage(seeker: &Seeker<'_>, unit: &mut Actor<'_, '_>, body: &Body) -> bool {
-    let seeker = if unit.is_bound() && !unit.has(flag::TAUNTED) { seeker.on_command(body) } else { *seeker };
+    let commanded = unit.is_bound() && !unit.has(flag::TAUNTED) && body.row != unit.row();
+    let seeker = if commanded { seeker.on_command(body) } else { *seeker };
     let Some(weapon) = seeker.weapon_for(body) else { return false };
     (unit.me.reach[unit.at], unit.me.target_seen[unit.at]) = (weapon.range + body.radius, body.category);
     true

@@ -5,7 +5,7 @@ use super::{Actor, Chunk, Scene};
 use crate::lanes::{Marks, Mask, has_any, load, warm};
 use crate::rules::Definition;
 use crate::rules::tables::Effects;
-use crate::state::{ActiveZone, Bodies, Cause, DamageSource, Dealer, Purpose, Selves, flag};
+use crate::state::{ActiveZone, Bodies, Cause, DamageSource, Dealer, Lineage, Purpose, Selves, flag};
 use crate::work::{share, timed};
 use wide::u32x8;
 
@@ -70,8 +70,8 @@ fn pulse_buffs(scene: Scene<'_>, unit: &mut Actor<'_, '_>) {
             }
             let Some(pulse) = scene.tables.buffs[buff.id.index()].pulse else { break };
             buff.set_next_pulse(buff.next_pulse() + pulse.every);
-            let (dealer, stacks) = (buff.dealer, buff.count().into());
-            run_on_self(scene, unit, pulse.effects, dealer, stacks, Purpose::Pulse, &mut sequence);
+            let (causer, stacks) = ((buff.dealer, buff.lineage), buff.count().into());
+            run_on_self(scene, unit, pulse.effects, causer, stacks, Purpose::Pulse, &mut sequence);
         }
     }
 }
@@ -82,7 +82,15 @@ fn tend_pools(scene: Scene<'_>, unit: &mut Actor<'_, '_>) {
         let Some(pulse) = pool.while_empty.filter(|_| unit.has(flag::TENDED) && !unit.is_dead()) else { continue };
         while unit.pool_state(pool.id).next_pulse <= unit.now() {
             unit.edit_pool_state(pool.id, |state| state.next_pulse += pulse.every);
-            run_on_self(scene, unit, pulse.effects, Dealer::NOBODY, 1.0, Purpose::EmptyPool, &mut sequence);
+            run_on_self(
+                scene,
+                unit,
+                pulse.effects,
+                (Dealer::NOBODY, Lineage::default()),
+                1.0,
+                Purpose::EmptyPool,
+                &mut sequence,
+            );
         }
     }
     for pool in &unit.kind().pools {
@@ -95,13 +103,17 @@ fn run_on_self(
     scene: Scene<'_>,
     unit: &mut Actor<'_, '_>,
     effects: Effects,
-    dealer: Dealer,
+    (dealer, lineage): (Dealer, Lineage),
     scale: f32,
     purpose: Purpose,
     sequence: &mut u32,
 ) {
     let (dice, here) = (scene.facts.dice(unit.id(), purpose, *sequence), unit.position());
     *sequence += 1;
-    let cause = Cause { scale, ..Cause::new(dealer, DamageSource::Pulse, dice, here).at(here, Some(unit.row())) };
+    let cause = Cause {
+        scale,
+        trail: lineage.trail(),
+        ..Cause::new(dealer, DamageSource::Pulse, dice, here).at(here, Some(unit.row()))
+    };
     scene.run(effects, &cause, unit.out);
 }

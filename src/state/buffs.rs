@@ -1,13 +1,13 @@
 //! The buffs on one unit.
 
-use super::Dealer;
+use super::{Dealer, Delivery, Lineage};
 use crate::rules::{BuffId, Time};
 use smallvec::SmallVec;
 
 /// In order of buff id, then of application.
 pub(crate) type Buffs = SmallVec<[ActiveBuff; 3]>;
 
-/// A [`Time`] in six bytes, so that a buff fills half a cache line.
+/// A [`Time`] in six bytes, to keep a buff small.
 #[derive(Clone, Copy)]
 struct Packed([u8; 6]);
 
@@ -35,11 +35,14 @@ pub(crate) struct ActiveBuff {
     pub dealer: Dealer,
     /// The damage that it can still absorb, or the angle that it drives its carrier at. No buff does both.
     pub charge: f32,
+    /// Its pulses carry this on, so that a proc's buff cannot start the chain afresh.
+    pub lineage: Lineage,
 }
 
 impl ActiveBuff {
-    pub fn new(id: BuffId, stacks: u16, ends: Time, next_pulse: Time, dealer: Dealer) -> Self {
-        Self { id, stacks, ends: Packed::new(ends), next_pulse: Packed::new(next_pulse), dealer, charge: 0.0 }
+    pub fn new(id: BuffId, stacks: u16, ends: Time, next_pulse: Time, from: &Delivery) -> Self {
+        let (ends, next_pulse) = (Packed::new(ends), Packed::new(next_pulse));
+        Self { id, stacks, ends, next_pulse, dealer: from.dealer, charge: 0.0, lineage: from.trail.lineage() }
     }
 
     #[inline(always)]

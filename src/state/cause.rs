@@ -48,9 +48,32 @@ impl Trail {
         self.ability.checked_sub(1).map(AbilityId)
     }
 
+    #[inline(always)]
+    pub fn lineage(self) -> Lineage {
+        Lineage { ability: self.ability, depth: self.depth }
+    }
+
     /// The trail of a proc that this one set off.
     pub fn deeper(self) -> Self {
         Self { depth: self.depth + 1, ..Self::default() }
+    }
+}
+
+/// The part of a [`Trail`] that a buff keeps.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Lineage {
+    ability: u16,
+    depth: u16,
+}
+
+impl Lineage {
+    #[inline(always)]
+    pub fn trail(self) -> Trail {
+        Trail { ability: self.ability, depth: self.depth, by_projectile: false }
+    }
+
+    pub fn digest(self, digest: &mut Digest) -> &mut Digest {
+        digest.pair(self.ability, self.depth)
     }
 }
 

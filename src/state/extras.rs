@@ -1,7 +1,7 @@
 //! What only some units have to remember. A unit gets this the first time that it needs any of it.
 
 use super::{Digest, Target, UnitId};
-use crate::rules::{AbilityId, Time};
+use crate::rules::{AbilityId, PoolId, Time};
 use glam::Vec2;
 use smallvec::SmallVec;
 
@@ -10,6 +10,8 @@ pub(crate) struct Extras {
     /// Those that have run out mean nothing, and are cleared away when another starts.
     pub timers: SmallVec<[Timer; 4]>,
     pub cast: Option<Cast>,
+    /// What the cast has cost, until it takes effect.
+    pub paid: Vec<(PoolId, f64)>,
     pub queued_cast: Option<(AbilityId, Target)>,
     /// In id order.
     pub threat: SmallVec<[(UnitId, f32); 6]>,
@@ -48,6 +50,8 @@ pub(crate) enum TimerKey {
     Chained(u32),
     /// One for each time that a cast has rolled in this tick.
     Released,
+    /// How long a leashed unit may take to get home.
+    Return,
 }
 
 #[derive(Clone, Copy)]
@@ -87,6 +91,7 @@ impl Extras {
                 TimerKey::Proc(proc) => (4, proc),
                 TimerKey::Chained(proc) => (5, proc),
                 TimerKey::Released => (6, 0),
+                TimerKey::Return => (7, 0),
             };
             digest.pair(sort, number).word(timer.from.0).word(timer.until.0)
         });
@@ -94,6 +99,7 @@ impl Extras {
             cast.target.digest(digest.word(cast.ability.0)).word(cast.from.0).word(cast.until.0);
             digest.each(12, cast.next_pulse, |digest, time| digest.word(time.0))
         });
+        digest.each(23, &self.paid, |digest, &(pool, paid)| digest.word(pool.0).word(paid.to_bits()));
         digest.each(13, self.queued_cast, |digest, (ability, target)| target.digest(digest.word(ability.0)));
         digest.each(14, &self.threat, |digest, &(unit, threat)| digest.word(unit.to_bits()).real(threat));
         digest.each(15, self.level, Digest::word).each(16, Some(self.experience).filter(|&it| it > 0.0), Digest::real);

@@ -144,11 +144,13 @@ impl<T: Letter> Bins<T> {
     }
 }
 
+/// A chunk's letters, each with where its rows start, and the rows.
+type BroadcastBin = (Vec<(Delivery, u32)>, Vec<u32>);
+
 /// One grant to many units of a chunk, all alike. Sending and sorting it costs next to nothing for each.
 #[derive(Default)]
 pub(crate) struct Broadcasts {
-    /// For each chunk: the letters, each with where its rows start, and the rows.
-    bins: Vec<(Vec<(Delivery, u32)>, Vec<u32>)>,
+    bins: Vec<BroadcastBin>,
     /// For each chunk, the number of the last letter that it got.
     latest: Vec<usize>,
     chunk_shift: u32,

@@ -65,10 +65,10 @@ fn a_proc_on_a_hit_from_nobody_is_aimed_at_its_owner() {
 }
 
 #[test]
-fn a_proc_on_a_cast_at_a_point_is_aimed_at_its_owner() {
+fn a_proc_on_a_cast_at_a_point_is_aimed_at_that_point_and_no_unit() {
     let (mut arena, mage, _) = primed("on = 'cast'", &format!("target = 'point'\n{HURT}"));
     arena.spell(mage, point(3.0, 3.0));
-    assert_eq!(pings(&mut arena, 0.0), [Some(mage)]);
+    assert_eq!(pings(&mut arena, 0.0), [None]);
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl Actor<'_, '_> {
     #[inline(never)]
     fn add(&mut self, id: BuffId, def: &Buff, ends: Time, from_aura: bool, delivery: &Delivery) {
         let next_pulse = def.pulse.map_or(Time::NEVER, |pulse| self.now() + pulse.every);
-        let mut buff = ActiveBuff::new(id, u16::from(!from_aura), ends, next_pulse, delivery.dealer);
+        let mut buff = ActiveBuff::new(id, u16::from(!from_aura), ends, next_pulse, delivery);
         buff.charge = self.charge(def, 1, delivery);
         let buffs = &mut self.me.buffs[self.at];
         buffs.insert(buffs.partition_point(|held| held.id <= id), buff);
@@ -98,6 +98,7 @@ impl Actor<'_, '_> {
         let charge = self.charge(def, stacks.max(1), delivery);
         let buff = &mut self.me.buffs[self.at][place];
         (buff.stacks, buff.dealer, buff.charge) = (stacks, delivery.dealer, charge);
+        buff.lineage = delivery.trail.lineage();
         buff.set_ends(ends);
         if ends < held.ends() {
             self.wake_by(ends.next_tick());

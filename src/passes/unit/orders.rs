@@ -63,6 +63,19 @@ impl Actor<'_, '_> {
         }
     }
 
+    /// Takes up its quarry again, if it had to let go of it.
+    #[inline(never)]
+    pub fn resume_attack(&mut self) {
+        let quarry = self.extras().and_then(|extras| extras.quarry.some());
+        if let Some(quarry) = quarry.filter(|_| !self.has(flag::HAS_TARGET | flag::AWAY) && self.is_standing()) {
+            self.bind_to(quarry);
+        }
+    }
+
+    fn bind_to(&mut self, target: UnitId) {
+        self.set_target(target, self.facts.ids.row(target).map_or(self.row(), |row| row as u32));
+    }
+
     /// Whether a taunt or an order has chosen its target for it.
     #[inline(always)]
     pub fn is_bound(&self) -> bool {
@@ -93,8 +106,8 @@ impl Actor<'_, '_> {
     pub fn derive_flags(&mut self) {
         let (sheet, kind, duty) = (self.sheet, self.kind(), self.me.duty[self.at]);
         let present = self.is_standing() && !self.has(flag::AWAY);
-        if self.has(flag::HAS_EXTRAS) && !(present && sheet.can_cast) {
-            self.abandon_casts();
+        if self.has(flag::HAS_EXTRAS) {
+            if present && sheet.can_cast { self.interrupt_if_revoked() } else { self.abandon_casts() }
         }
         let (armed, casting, returning) = (!sheet.weapons.is_empty(), self.is_casting(), self.is_returning());
         let thrown =
@@ -103,18 +116,14 @@ impl Actor<'_, '_> {
         let taunt =
             sheet.under(Control::Taunt).then(|| self.buff_that(|def| def.control == Some(Control::Taunt))).flatten();
         let taunter = taunt.and_then(|(buff, _)| buff.dealer.id.some()).filter(|_| !returning);
-        let aggressive = match duty {
-            Duty::Move | Duty::Attack | Duty::AttackGround => false,
-            Duty::Idle => {
-                let wild = self.tables.factions[usize::from(sheet.faction.0)].wildlife;
-                (sheet.stat(StatId::AGGRO_RANGE) > 0.0 || kind.threat.is_some()) && !wild && !returning
-            }
-            Duty::AttackMove | Duty::Hunt | Duty::Hold | Duty::Patrol => true,
-        };
-        let (seeks, roams) = (armed && aggressive && !sheet.under(Control::Fear), sheet.can_move && duty != Duty::Hold);
+        let (seeks, roams) =
+            (armed && self.is_aggressive() && !sheet.under(Control::Fear), sheet.can_move && duty != Duty::Hold);
         let bound_to = taunter.or(self.extras().and_then(|extras| extras.quarry.some())).filter(|_| present);
-        let vigilant =
-            armed && self.tables.tuning.fog || kind.threat.is_some() || kind.leash.is_some() || kind.roam.is_some();
+        let vigilant = armed && self.tables.tuning.fog
+            || kind.threat.is_some()
+            || kind.leash.is_some()
+            || kind.roam.is_some()
+            || returning;
         let steers = roams && !driven && !casting;
         let bit = |flag: u32, on: bool| u32::from(on) * flag;
         let flags = bit(flag::SEEKS, seeks)
@@ -131,11 +140,25 @@ impl Actor<'_, '_> {
         self.set(flag::DERIVED, false);
         self.set(flags, present);
         if let Some(unit) = bound_to {
-            self.set_target(unit, self.facts.ids.row(unit).map_or(self.row(), |row| row as u32));
+            self.bind_to(unit);
         } else if freed || !self.has(flag::SEEKS) {
             self.drop_target();
             self.set(flag::LOOK, present);
         }
         self.pace();
+    }
+
+    /// Whether it picks fights of its own.
+    #[inline(always)]
+    pub fn is_aggressive(&self) -> bool {
+        match self.me.duty[self.at] {
+            Duty::Move | Duty::Attack | Duty::AttackGround => false,
+            Duty::Idle => {
+                let wild = self.tables.factions[usize::from(self.sheet.faction.0)].wildlife;
+                let alert = self.sheet.stat(StatId::AGGRO_RANGE) > 0.0 || self.kind().threat.is_some();
+                alert && !wild && !self.is_returning()
+            }
+            Duty::AttackMove | Duty::Hunt | Duty::Hold | Duty::Patrol => true,
+        }
     }
 }

@@ -52,6 +52,10 @@ impl Compiler<'_> {
         if weapon.windup + weapon.burst_every.scaled((weapon.burst - 1).into()) > weapon.interval {
             self.check.refuse(at.key("interval"), "the wind-up and the burst must fit in the interval");
         }
+        if weapon.min_range > 0.0 && weapon.range > weapon.min_range {
+            let room = weapon.range - weapon.min_range;
+            self.tables.narrowest_range = Some(crate::lanes::lesser(room, self.tables.narrowest_range.unwrap_or(room)));
+        }
         add(&mut self.tables.weapons, weapon)
     }
 

@@ -73,7 +73,8 @@ table! {
 }
 
 table! {
-    /// Effects that an event sets off. They are aimed at the other unit in the event, or else at the owner.
+    /// Effects that an event sets off. They are aimed at the other unit in the event or the point of a cast, or else
+    /// at the owner.
     pub struct ProcDef {
         /// The event. Required.
         pub on: Option<Trigger>,

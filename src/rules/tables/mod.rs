@@ -69,6 +69,8 @@ pub(crate) struct Tables {
     pub turns_slowly: bool,
     pub has_threat: bool,
     pub seeks_corpses: bool,
+    /// The least room between any weapon's minimum range and its range.
+    pub narrowest_range: Option<f32>,
     pub compares_health: bool,
     pub prevents_overkill: bool,
     pub shots_can_fizzle: bool,
