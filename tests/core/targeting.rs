@@ -2,7 +2,7 @@
 
 use crate::common::assert_near;
 use crate::stage::{assert_at, kill, run_until, stage, turret};
-use maniple::{Damage, Order, Relation, Vec2, vec2};
+use maniple::{Damage, Order, Relation, Rules, Vec2, vec2};
 
 const GUN: &str = "damage = 1, range = 20";
 const RANKS: &str = "[units.prize]\nextends = 'post'\nstats.targeting_priority = 1000\n\
@@ -186,4 +186,27 @@ fn neutrals_and_allies_are_left_alone_and_targets_follow_relations() {
     arena.set_faction(&[deer], red).unwrap();
     arena.step();
     assert_eq!(arena.get(turret).target(), None);
+}
+
+#[test]
+fn a_fast_chaser_stops_outside_its_minimum_range() {
+    for (speed, min_range) in [(60, 6.0), (900, 6.0), (900, 7.0), (900, 7.9)] {
+        let weapon = format!("{{ damage = 1, range = 8, min_range = {min_range} }}");
+        let mut arena = stage(&format!("[units.racer]\nmove_speed = {speed}\naggro_range = 50\nweapons = [{weapon}]"));
+        let (racer, post) = (arena.add("racer", "red", 0.0, 0.0), arena.add("post", "blue", 40.0, 0.0));
+        arena.run(1.0);
+        let gap = 39.0 - arena.get(racer).position().x;
+        assert!(gap >= min_range && arena.lost(post) > 0.0, "at speed {speed} it stopped {gap} away");
+    }
+}
+
+#[test]
+fn the_scan_interval_is_at_most_four_seconds() {
+    let tuning = |seconds| format!("[tuning]\ntick_rate = 240\nscan_interval = {seconds}");
+    assert_eq!(Rules::from_toml(&tuning(4.01)).unwrap_err().problems()[0].path(), "tuning.scan_interval");
+    let (mut arena, turret) = turret(GUN, &tuning(4.0));
+    arena.step();
+    let post = arena.add("post", "blue", 5.0, 0.0);
+    arena.run(4.0);
+    assert_eq!(arena.get(turret).target(), Some(post));
 }

@@ -73,3 +73,15 @@ fn each_stack_absorbs() {
     arena.give_all(unit, &["layers"; 3]);
     assert_eq!(arena.dealt(unit, Damage::new(35.0)), 5.0);
 }
+
+#[test]
+fn a_typed_absorb_takes_only_the_matching_parts_of_a_hit() {
+    for (first, second) in [("fire", "cold"), ("cold", "fire")] {
+        let hit = format!("{{ amount = 10, type = '{first}', parts = [{{ amount = 10, type = '{second}' }}] }}");
+        let (mut arena, unit) =
+            Arena::solo(&format!("effects.frostfire.effects = [{{ damage = {hit} }}]{RULES}"), "post");
+        arena.give(unit, "fire_ward");
+        arena.cast("frostfire", unit, None);
+        assert_eq!((arena.lost(unit), arena.held(unit, "fire_ward").absorb_left), (10.0, 15.0), "{first} first");
+    }
+}

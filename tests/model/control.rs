@@ -1,7 +1,7 @@
 //! The twelve categories of crowd control, judged by what the unit then does.
 
 use crate::support::{Arena, assert_near};
-use maniple::{Damage, Events, Order, UnitId, vec2};
+use maniple::{BuffApplication, Damage, Error, Events, Order, UnitId, vec2};
 
 const UNITS: &str = r#"
 [units]
@@ -119,4 +119,34 @@ fn taunt_forces_the_target_until_the_taunter_dies() {
     arena.kill(taunter);
     arena.step();
     assert_eq!(victims(&mut arena, 0.8), [near]);
+}
+
+#[test]
+fn a_knockback_ignores_an_overridden_duration() {
+    let rules = r#"
+        buffs.shove = { control = "knockback", duration = 0.5, distance = 4 }
+        effects.long_shove.effects = [{ apply_buff = { buff = "shove", duration = 5 } }]
+    "#;
+    for by_host in [None, Some(0.1), Some(5.0), Some(f32::INFINITY)] {
+        let (mut arena, thrower) = Arena::solo(&format!("{rules}{UNITS}"), "post");
+        let (soldier, shove) = (arena.blue("soldier"), arena.rules().buff("shove").unwrap());
+        arena.order(&[soldier], Order::Hold).unwrap();
+        match by_host.map(|seconds| BuffApplication::new(shove).by(thrower).lasting(seconds)) {
+            Some(shove) => assert_eq!(arena.apply_buff(&[soldier], shove), Ok(1)),
+            None => arena.cast("long_shove", soldier, Some(thrower)),
+        }
+        arena.run(0.6);
+        assert_eq!(arena.get(soldier).buffs().len(), 0, "{by_host:?}");
+        assert_near(arena.get(soldier).position().x, 5.0, 1e-3);
+    }
+}
+
+#[test]
+fn the_hosts_charm_or_taunt_is_refused_without_an_applier() {
+    for control in ["charm", "taunt"] {
+        let (mut arena, soldier) = Arena::solo(&format!("buffs.spell.control = '{control}'{UNITS}"), "soldier");
+        let spell = arena.rules().buff("spell").unwrap();
+        assert_eq!(arena.apply_buff(&[soldier], spell), Err(Error::NeedsCauser));
+        assert_eq!(arena.get(soldier).buffs().len(), 0);
+    }
 }

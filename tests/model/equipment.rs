@@ -95,3 +95,17 @@ fn starting_equipment_must_fit() {
     let error = Rules::from_toml(&format!("{RULES}juggler.equipment = ['claymore', 'buckler']")).unwrap_err();
     assert!(error.to_string().contains("off_hand"), "{error}");
 }
+
+#[test]
+fn equipping_a_weapon_again_does_not_reset_its_reload() {
+    for (item, two_seconds) in [("sword", 2.0 * 20.0), ("dagger", 2.0 * (2.0 + 7.0))] {
+        let mut arena = Arena::new(RULES);
+        let (squire, post) = (arena.attacker("squire"), arena.blue("post"));
+        for _ in 0..arena.ticks(1.9) {
+            arena.wear(squire, item);
+            arena.step();
+            arena.take_off(squire, item);
+        }
+        assert_eq!(arena.lost(post), two_seconds, "{item}");
+    }
+}

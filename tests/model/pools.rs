@@ -178,3 +178,50 @@ fn effects_restore_and_drain_values_and_shares() {
         assert_eq!(arena.value(mage, "mana"), expected);
     }
 }
+
+#[test]
+fn a_pools_ratio_is_taken_between_its_minimum_and_its_maximum() {
+    for (start, expected) in [(20, 20.0), (60, 110.0)] {
+        let (mut arena, unit) = caster(&format!("min = 20, start = {start}"));
+        arena.boost(unit, "max_mana", 100.0);
+        assert_near(arena.value(unit, "mana"), expected, 1e-9);
+    }
+}
+
+#[test]
+fn a_pools_ratio_survives_a_maximum_of_zero() {
+    let (mut arena, unit) = caster("start = 25");
+    for (change, expected) in [(-100.0, 0.0), (100.0, 50.0)] {
+        arena.boost(unit, "max_mana", change);
+        arena.run(1.0);
+        assert_near(arena.value(unit, "mana"), expected, 1e-6);
+    }
+}
+
+#[test]
+fn maximum_health_stops_at_one() {
+    let (mut arena, unit) = caster("");
+    arena.change(unit, "health", -500.0);
+    arena.boost(unit, "max_health", -5000.0);
+    assert_eq!((arena.get(unit).max_health(), arena.get(unit).health(), arena.get(unit).is_alive()), (1.0, 0.5, true));
+}
+
+#[test]
+fn a_negative_multiplier_counts_as_zero() {
+    let (mut arena, unit) = caster("start = 50");
+    ["mana_multiplier", "health_multiplier"].into_iter().for_each(|stat| arena.boost(unit, stat, -3.0));
+    assert_eq!([-10.0, 10.0].map(|amount| arena.change(unit, "mana", amount)), [50.0; 2]);
+    assert_eq!(arena.dealt(unit, Damage::new(10.0)), 0.0);
+}
+
+#[test]
+fn a_revived_unit_owes_no_pulses_for_a_pool_that_was_empty_while_it_lay_dead() {
+    let (mut arena, unit) = caster("start = 0, while_empty = { every = 1, effects = [{ damage.amount = 4 }] }");
+    arena.kill(unit);
+    arena.run(10.0);
+    arena.revive(&[unit], 1000.0).unwrap();
+    for (seconds, lost) in [(0.9, 0.0), (0.2, 4.0)] {
+        arena.run(seconds);
+        assert_eq!(arena.lost(unit), lost);
+    }
+}

@@ -96,3 +96,14 @@ fn a_hundredth_a_second_is_right_to_a_thousandth_on_a_pool_of_a_billion() {
         }
     }
 }
+
+#[test]
+fn a_second_of_regeneration_pays_a_cost_of_its_rate_at_any_tick_rate() {
+    for tick_rate in 1..=maniple::limits::MAX_TICK_RATE {
+        let mage = "units.mage.pools.mana = { max = 100, start = 0, regen = 5 }";
+        let mut arena = Arena::tuned(&format!("tick_rate = {tick_rate}"), mage);
+        let mage = arena.red("mage");
+        arena.run(1.0);
+        assert_eq!(arena.spend(&[mage], PoolId::MANA, 5.0), Ok(()), "at {tick_rate} ticks a second");
+    }
+}

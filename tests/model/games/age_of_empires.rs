@@ -25,18 +25,20 @@ fn ram_takes_the_minimum_from_arrows_and_extra_from_swords() {
 }
 
 #[test]
-fn a_hook_adds_elevation_against_an_unarmored_victim() {
+fn a_hook_adds_elevation_after_armor() {
     struct Elevation(f32);
 
     impl DamageHook for Elevation {
         fn before_dealing(&mut self, _: Field<'_>, hits: &mut [PendingHit]) {
-            hits.iter_mut().for_each(|hit| assert!(hit.scale(self.0)));
+            hits.iter_mut().for_each(|hit| assert!(hit.scale_mitigated(self.0)));
         }
     }
 
-    for (factor, expected) in [(1.25, 8.75), (0.75, 5.25)] {
+    // Scaled before its 1 pierce armor, the militia would take 4 and 2.
+    let uphill = [("spearman", 0.75, 5.25), ("militia", 0.75, 2.25), ("battering_ram", 0.75, 1.0)];
+    for (victim, factor, expected) in [("spearman", 1.25, 8.75), ("militia", 1.25, 3.75)].into_iter().chain(uphill) {
         let mut arena = load(AGE_OF_EMPIRES);
         arena.add_hook(Elevation(factor));
-        assert_eq!(first_swing(arena, "archer", "spearman"), expected);
+        assert_eq!(first_swing(arena, "archer", victim), expected, "{victim} at {factor}");
     }
 }
