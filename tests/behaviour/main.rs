@@ -8,6 +8,7 @@ mod fairness;
 mod garrisons;
 mod loot;
 mod orders;
+mod persistence;
 mod relations;
 mod respawns;
 mod roaming;
