@@ -3,8 +3,8 @@
 use super::Battle;
 use crate::rules::{FactionId, Time};
 use crate::state::{Digest, Order, Payload, PoolState, State, column, flag};
+use crate::work::share;
 use glam::Vec2;
-use rayon::prelude::*;
 use std::ops::Range;
 
 const CHUNK_ROWS: usize = 4096;
@@ -18,10 +18,11 @@ impl Battle {
         let units = self.pool.run_if(self.engine.is_worth_sharing(len), |workers| match workers {
             1 => hash_units(state, 0..len),
             _ => {
-                let chunks = (0..len).into_par_iter().step_by(CHUNK_ROWS);
-                chunks
-                    .map(|first| hash_units(state, first..len.min(first + CHUNK_ROWS)))
-                    .reduce(|| 0, u64::wrapping_add)
+                let mut sums = vec![0u64; workers];
+                share(&mut sums, (0..len).step_by(CHUNK_ROWS), |sum, first| {
+                    *sum = sum.wrapping_add(hash_units(state, first..len.min(first + CHUNK_ROWS)));
+                });
+                sums.into_iter().fold(0, u64::wrapping_add)
             }
         });
         let (facts, mut digest) = (&state.facts, Digest::default());
@@ -88,7 +89,7 @@ fn hash_units(state: &State, rows: Range<usize>) -> u64 {
             .pair(ordinal[row], died_at[row])
             .word(calm_at[row].get().saturating_sub(now))
             .word(reload[row].normalised(next_tick));
-        digest.each(1, &buffs[row], |digest, buff| {
+        digest.each(1, buffs[row].iter(), |digest, buff| {
             digest
                 .pair(u32::from(buff.id.0) << 16 | u32::from(buff.stacks), buff.charge.to_bits())
                 .word(buff.dealer.id.to_bits());

@@ -3,6 +3,7 @@
 use super::Error;
 use crate::limits::MAX_THREADS;
 use crate::state::events::EventKinds;
+use crate::work::with_helpers;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::Arc;
 
@@ -28,9 +29,9 @@ pub enum Threads {
     /// Only the thread that calls it.
     #[default]
     Caller,
-    /// A pool of its own with this many. One is the same as `Caller`.
+    /// This many: the caller, and helpers of its own. One is the same as `Caller`.
     Count(usize),
-    /// The host's rayon pool.
+    /// The host's rayon pool. The caller works in place of one of its threads.
     Pool(Arc<ThreadPool>),
     /// The rayon pool that it is called from, or else the global one.
     CurrentPool,
@@ -38,7 +39,8 @@ pub enum Threads {
 
 pub(super) enum Pool {
     None,
-    Given(Arc<ThreadPool>),
+    /// Helpers, and how many workers there are with the caller.
+    Given(Arc<ThreadPool>, usize),
     Current,
 }
 
@@ -48,26 +50,26 @@ impl Pool {
             Threads::Caller | Threads::Count(1) => Ok(Self::None),
             Threads::Count(count @ 2..=MAX_THREADS) => {
                 let builder =
-                    ThreadPoolBuilder::new().num_threads(count).thread_name(|number| format!("maniple-{number}"));
+                    ThreadPoolBuilder::new().num_threads(count - 1).thread_name(|number| format!("maniple-{number}"));
                 builder
                     .build()
-                    .map(|pool| Self::Given(Arc::new(pool)))
+                    .map(|pool| Self::Given(Arc::new(pool), count))
                     .map_err(|error| Error::Threads(error.to_string()))
             }
             Threads::Count(count) => {
                 Err(Error::Threads(format!("{count} is not from 1 to the limit of {MAX_THREADS}")))
             }
-            Threads::Pool(pool) => Ok(Self::Given(pool)),
+            Threads::Pool(pool) => Ok(Self::Given(pool.clone(), pool.current_num_threads())),
             Threads::CurrentPool => Ok(Self::Current),
         }
     }
 
-    /// Runs `work`, inside the pool if that is `worthwhile`, telling it how many workers there are.
-    pub fn run_if<T: Send>(&self, worthwhile: bool, work: impl FnOnce(usize) -> T + Send) -> T {
+    /// Runs `work`, with helpers if that is `worthwhile`, telling it how many workers there are.
+    pub fn run_if<T>(&self, worthwhile: bool, work: impl FnOnce(usize) -> T) -> T {
         match if worthwhile { self } else { &Self::None } {
             Self::None => work(1),
-            Self::Given(pool) => pool.install(|| work(pool.current_num_threads())),
-            Self::Current => rayon::scope(|_| work(rayon::current_num_threads())),
+            Self::Given(pool, workers) => with_helpers(Some(pool.clone()), || work(*workers)),
+            Self::Current => with_helpers(None, || work(rayon::current_num_threads())),
         }
     }
 }

@@ -46,8 +46,12 @@ pub(super) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usi
             .flat_map(|(inbox, mail)| (0..mail.broadcasts.count_for(number)).map(move |place| (inbox, place))),
     );
     order.sort_unstable_by(|a, b| get(a).0.precedence(get(b).0, &scene.facts.sheets));
-    for (letter, rows) in order.iter().map(get) {
-        rows.iter().for_each(|&row| warm(chunk.me.buffs, row as usize - first));
+    for (place, (letter, rows)) in order.iter().map(get).enumerate() {
+        for &row in order.get(place + 1).map_or(&[][..], |next| get(next).1) {
+            warm(chunk.me.buffs, row as usize - first);
+            warm(chunk.me.health, row as usize - first);
+            warm(scene.bodies.sheet, row as usize);
+        }
         match scene.tables.grants[letter.grant as usize] {
             Grant::Buff { buff, duration, from_aura: true } => {
                 rows.iter()

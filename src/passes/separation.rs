@@ -6,9 +6,8 @@ use super::{Chunk, Scene};
 use crate::lanes::{self, LANES, Mask, by_lane, gather, has_any, load, lt, store, truncate, vectors};
 use crate::space::Pairs;
 use crate::state::{Dice, UnitId, category};
-use crate::work::{share, timed, zone};
+use crate::work::{on_each, share, timed, zone};
 use glam::Vec2;
-use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use wide::{f32x8, u32x8};
 
@@ -19,6 +18,8 @@ const STRONGEST: f32 = 64.0;
 /// Bodies push only while nearer than this share of their summed radii, so that they come to rest.
 const CLOSENESS: f32 = 1.0 - 1.0 / 1024.0;
 const PAIRS_PER_TASK: usize = 4096;
+/// Pairs whose pushes are worked out before any is added.
+const BLOCK: usize = 128;
 
 /// For each row, and then each crowd. Any worker may add to any of them; all are zero between ticks.
 #[derive(Default)]
@@ -65,7 +66,7 @@ impl Pushes {
             });
         };
         if shared {
-            workers.par_iter_mut().for_each(add_crossing)
+            on_each(workers, |_, worker| add_crossing(worker))
         } else {
             workers.iter_mut().for_each(add_crossing)
         }
@@ -108,7 +109,10 @@ impl Pushes {
         let (sums, uneven) = (&self.sums[..len], pushers.are_uneven(scene));
         // With one layer and nobody pinned, categories have nothing to say.
         let alike = (pushers.index.categories() & (category::LAYERS | category::PINNED)).is_power_of_two();
-        for (firsts, seconds) in firsts.chunks(LANES).zip(seconds.chunks(LANES)) {
+        // Adding is kept apart from the arithmetic, whose long chains then overlap.
+        let mut pushes = [[[0u64; LANES]; BLOCK / LANES]; 2];
+        for block in firsts.chunks(BLOCK).zip(seconds.chunks(BLOCK)) {
+        for (vector, (firsts, seconds)) in (0..BLOCK / LANES).zip(block.0.chunks(LANES).zip(block.1.chunks(LANES))) {
             let fill = |rows: &[u32]| rows.try_into().unwrap_or_else(|_| by_lane(|lane| rows[lane % rows.len()]));
             let rows: [[u32; LANES]; 2] = [fill(firsts), fill(seconds)];
             let mut away_x = gather::<_, f32x8>(x, &rows[0]) - gather::<_, f32x8>(x, &rows[1]);
@@ -150,18 +154,20 @@ impl Pushes {
                     // A negative x borrows one from y.
                     let (x, y) = (x.to_array(), (y + (x >> 31_i32)).to_array());
                     let halves: [u32; 2 * LANES] = by_lane(|half| if half % 2 == usize::from(cfg!(target_endian = "big")) { x[half / 2] } else { y[half / 2] } as u32);
-                    for (lane, both) in bytemuck::cast::<_, [u64; LANES]>(halves).into_iter().enumerate() {
-                        add(&sums[rows[me][lane] as usize], both);
-                    }
                     (pushed & pinned[other])
                         .lanes()
                         .for_each(|lane| self.leaning[rows[me][lane] as usize].store(true, Relaxed));
+ bytemuck::cast::<_, [u64; LANES]>(halves)
                 },
             );
-            push_one_side(0, 1, 1.0);
+            pushes[0][vector] = push_one_side(0, 1, 1.0);
             if MUTUAL {
-                push_one_side(1, 0, -1.0);
+                pushes[1][vector] = push_one_side(1, 0, -1.0);
             }
+        }
+        for (rows, pushes) in [block.0, block.1].into_iter().zip(&pushes).take(1 + usize::from(MUTUAL)) {
+            rows.iter().zip(pushes.as_flattened()).for_each(|(&row, &push)| add(&sums[row as usize], push));
+        }
         }
     }
 }

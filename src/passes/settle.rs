@@ -75,7 +75,7 @@ impl Engine {
     pub(super) fn collect_sheets(&mut self, state: &mut State) {
         if state.facts.sheets.wants_collecting(state.units.len()) {
             let (sheets, buffs) = (state.units.read::<column::Sheet>(), state.units.read::<column::ActiveBuffs>());
-            let of_buffs = buffs.iter().flatten().map(|buff| buff.dealer.sheet);
+            let of_buffs = buffs.iter().flat_map(|buffs| buffs.iter()).map(|buff| buff.dealer.sheet);
             let of_shots = state.shots.iter().flat_map(|page| &page.shots).map(|shot| shot.dealer.sheet);
             state.facts.sheets.collect(
                 sheets

@@ -9,7 +9,6 @@ use crate::state::{Rows, Split, State};
 use crate::work::{share, timed, zone};
 
 impl Engine {
-    /// With more than one worker, this must run inside a rayon pool.
     pub fn tick(&mut self, state: &mut State, workers: usize, mut hooks: Option<&mut (dyn Hooks + '_)>) {
         zone!("Tick");
         self.reset_profile();

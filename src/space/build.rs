@@ -5,6 +5,7 @@ use super::layout::{Layout, PATCH_COLUMNS, PATCH_STRIPS, STRETCH_COLUMNS};
 use super::{Body, DiscList, Discs};
 use crate::lanes::{self, LANES, Marks, Mask, by_lane, greater, has_any, lesser, load, lt, store, vectors};
 use crate::work::{Stopwatch, share, timed};
+use bytemuck::{cast_slice, cast_slice_mut};
 use glam::Vec2;
 use std::ops::Range;
 use wide::{f32x8, u32x8};
@@ -240,14 +241,21 @@ impl<'a> Band<'a> {
 
     #[inline(never)]
     fn copy(&mut self, discs: Discs<'_>, cell_of_row: &[u32]) {
-        let (all, own) = (discs.x.len(), self.row.len());
-        let (x, y, radius) = (discs.x, &discs.y[..all], &discs.radius[..all]);
-        let (category, cell) = (&discs.category[..all], &cell_of_row[..all]);
-        let (to_x, to_y, to_radius) = (&mut self.x[..own], &mut self.y[..own], &mut self.radius[..own]);
-        let (to_category, to_cell) = (&mut self.category[..own], &mut self.cells[..own]);
-        for (at, row) in self.row.iter().map(|&row| row as usize).enumerate() {
-            (to_x[at], to_y[at], to_radius[at], to_category[at], to_cell[at]) =
-                (x[row], y[row], radius[row], category[row], cell[row]);
+        let whole = self.row.len() / LANES * LANES;
+        self.copy_by::<LANES>(0..whole, discs, cell_of_row);
+        self.copy_by::<1>(whole..self.row.len(), discs, cell_of_row);
+    }
+
+    #[inline(always)]
+    fn copy_by<const N: usize>(&mut self, places: Range<usize>, discs: Discs<'_>, cell_of_row: &[u32]) {
+        let (all, rows) = (discs.x.len(), self.row[places.clone()].as_chunks::<N>().0);
+        let from: [&[u32]; 5] = [cast_slice(discs.x), cast_slice(&discs.y[..all]), cast_slice(&discs.radius[..all]), &discs.category[..all], &cell_of_row[..all]];
+        let to: [&mut [u32]; 5] = [cast_slice_mut(self.x), cast_slice_mut(self.y), cast_slice_mut(self.radius), self.category, self.cells];
+        let to = to.map(|column| &mut column[places.clone()].as_chunks_mut::<N>().0[..rows.len()]);
+        for (at, &rows) in rows.iter().enumerate() {
+            for column in 0..from.len() {
+                to[column][at] = by_lane(|nth| from[column][..all][rows[nth] as usize]);
+            }
         }
     }
 

@@ -3,9 +3,28 @@
 use super::{Dealer, Delivery, Lineage};
 use crate::rules::{BuffId, Time};
 use smallvec::SmallVec;
+use std::ops::{Deref, DerefMut};
 
-/// In order of buff id, then of application.
-pub(crate) type Buffs = SmallVec<[ActiveBuff; 3]>;
+/// In order of buff id, then of application. Aligned, so that it takes two cache lines and never three.
+#[derive(Default)]
+#[repr(align(64))]
+pub(crate) struct Buffs(SmallVec<[ActiveBuff; 3]>);
+
+impl Deref for Buffs {
+    type Target = SmallVec<[ActiveBuff; 3]>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Buffs {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
 
 /// A [`Time`] in six bytes, to keep a buff small.
 #[derive(Clone, Copy)]

@@ -3,6 +3,6 @@
 mod crew;
 mod profile;
 
-pub(crate) use crew::share;
+pub(crate) use crew::{on_each, share, with_helpers};
 pub use profile::{Pass, Profile};
 pub(crate) use profile::{Stopwatch, timed, zone};

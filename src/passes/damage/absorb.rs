@@ -67,7 +67,7 @@ pub(super) fn absorb(victim: &mut Actor<'_, '_>, hit: &Hit, lane: usize, entry: 
     parts.take(ALL, hit.absorbed);
 
     let mut spent = false;
-    for buff in &mut victim.me.buffs[victim.at] {
+    for buff in victim.me.buffs[victim.at].iter_mut() {
         let types = victim.tables.buffs[buff.id.index()].absorbed_types;
         if types != 0 {
             buff.charge = snap(buff.charge - parts.take(types, buff.charge));

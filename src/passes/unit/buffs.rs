@@ -65,7 +65,7 @@ impl Actor<'_, '_> {
         let next_pulse = def.pulse.map_or(Time::NEVER, |pulse| self.now() + pulse.every);
         let mut buff = ActiveBuff::new(id, u16::from(!from_aura), ends, next_pulse, delivery);
         buff.charge = self.charge(def, 1, delivery);
-        let buffs = &mut self.me.buffs[self.at];
+        let buffs = &mut *self.me.buffs[self.at];
         buffs.insert(buffs.partition_point(|held| held.id <= id), buff);
         self.wake_by(ends.min(next_pulse).next_tick());
         if def.alters_sheet {
