@@ -112,62 +112,63 @@ impl Pushes {
         // Adding is kept apart from the arithmetic, whose long chains then overlap.
         let mut pushes = [[[0u64; LANES]; BLOCK / LANES]; 2];
         for block in firsts.chunks(BLOCK).zip(seconds.chunks(BLOCK)) {
-        for (vector, (firsts, seconds)) in (0..BLOCK / LANES).zip(block.0.chunks(LANES).zip(block.1.chunks(LANES))) {
-            let fill = |rows: &[u32]| rows.try_into().unwrap_or_else(|_| by_lane(|lane| rows[lane % rows.len()]));
-            let rows: [[u32; LANES]; 2] = [fill(firsts), fill(seconds)];
-            let mut away_x = gather::<_, f32x8>(x, &rows[0]) - gather::<_, f32x8>(x, &rows[1]);
-            let mut away_y = gather::<_, f32x8>(y, &rows[0]) - gather::<_, f32x8>(y, &rows[1]);
-            let radius: [f32x8; 2] = [gather(radii, &rows[0]), gather(radii, &rows[1])];
-            let category: [u32x8; 2] = if alike {
-                [u32x8::splat(category::LAYERS); 2]
-            } else {
-                [gather(categories, &rows[0]), gather(categories, &rows[1])]
-            };
-            let (mut distance, contact) = (lanes::length(away_x, away_y), radius[0] + radius[1]);
-            let listed = Mask::below(lanes::LANE_INDEX, u32x8::splat(firsts.len() as u32));
-            let touching =
-                listed & has_any(category[0] & category[1], category::LAYERS) & lt(distance, contact * CLOSENESS);
-            let (overlap, coincident) = (contact - distance, touching & !lt(f32x8::ZERO, distance));
-            if coincident.any() {
-                let (x, y) = part_ways(scene, pushers, &rows, coincident);
-                (away_x, away_y) = (coincident.pick(x, away_x), coincident.pick(y, away_y));
-                distance = coincident.pick(f32x8::ONE, distance);
-            }
-            let pinned = [has_any(category[0], category::PINNED), has_any(category[1], category::PINNED)];
+            for (vector, (firsts, seconds)) in (0..BLOCK / LANES).zip(block.0.chunks(LANES).zip(block.1.chunks(LANES)))
+            {
+                let fill = |rows: &[u32]| rows.try_into().unwrap_or_else(|_| by_lane(|lane| rows[lane % rows.len()]));
+                let rows: [[u32; LANES]; 2] = [fill(firsts), fill(seconds)];
+                let mut away_x = gather::<_, f32x8>(x, &rows[0]) - gather::<_, f32x8>(x, &rows[1]);
+                let mut away_y = gather::<_, f32x8>(y, &rows[0]) - gather::<_, f32x8>(y, &rows[1]);
+                let radius: [f32x8; 2] = [gather(radii, &rows[0]), gather(radii, &rows[1])];
+                let category: [u32x8; 2] = if alike {
+                    [u32x8::splat(category::LAYERS); 2]
+                } else {
+                    [gather(categories, &rows[0]), gather(categories, &rows[1])]
+                };
+                let (mut distance, contact) = (lanes::length(away_x, away_y), radius[0] + radius[1]);
+                let listed = Mask::below(lanes::LANE_INDEX, u32x8::splat(firsts.len() as u32));
+                let touching =
+                    listed & has_any(category[0] & category[1], category::LAYERS) & lt(distance, contact * CLOSENESS);
+                let (overlap, coincident) = (contact - distance, touching & !lt(f32x8::ZERO, distance));
+                if coincident.any() {
+                    let (x, y) = part_ways(scene, pushers, &rows, coincident);
+                    (away_x, away_y) = (coincident.pick(x, away_x), coincident.pick(y, away_y));
+                    distance = coincident.pick(f32x8::ONE, distance);
+                }
+                let pinned = [has_any(category[0], category::PINNED), has_any(category[1], category::PINNED)];
 
-            let push_one_side = lanes::inlined(
-                #[inline(always)]
-                |me: usize, other: usize, sign: f32| {
-                    // Half of the overlap closes each tick, and the lighter body does more of the moving.
-                    let (share, count) = if uneven {
-                        shares(scene, pushers, &rows[me], &rows[other])
-                    } else {
-                        (0.25.into(), f32x8::ONE)
-                    };
-                    let push = lanes::min(
-                        overlap * pinned[other].pick(f32x8::splat(0.5), share) * count,
-                        radius[me] * STRONGEST,
-                    );
-                    let pushed = touching & !pinned[me] & lt(f32x8::ZERO, radius[me]);
-                    let parts_per_distance = pushed.keep(push * (sign * PARTS) / (radius[me] * distance));
-                    let (x, y) = (truncate(away_x * parts_per_distance), truncate(away_y * parts_per_distance));
-                    // A negative x borrows one from y.
-                    let (x, y) = (x.to_array(), (y + (x >> 31_i32)).to_array());
-                    let halves: [u32; 2 * LANES] = by_lane(|half| if half % 2 == usize::from(cfg!(target_endian = "big")) { x[half / 2] } else { y[half / 2] } as u32);
-                    (pushed & pinned[other])
-                        .lanes()
-                        .for_each(|lane| self.leaning[rows[me][lane] as usize].store(true, Relaxed));
- bytemuck::cast::<_, [u64; LANES]>(halves)
-                },
-            );
-            pushes[0][vector] = push_one_side(0, 1, 1.0);
-            if MUTUAL {
-                pushes[1][vector] = push_one_side(1, 0, -1.0);
+                let push_one_side = lanes::inlined(
+                    #[inline(always)]
+                    |me: usize, other: usize, sign: f32| {
+                        // Half of the overlap closes each tick, and the lighter body does more of the moving.
+                        let (share, count) = if uneven {
+                            shares(scene, pushers, &rows[me], &rows[other])
+                        } else {
+                            (0.25.into(), f32x8::ONE)
+                        };
+                        let push = lanes::min(
+                            overlap * pinned[other].pick(f32x8::splat(0.5), share) * count,
+                            radius[me] * STRONGEST,
+                        );
+                        let pushed = touching & !pinned[me] & lt(f32x8::ZERO, radius[me]);
+                        let parts_per_distance = pushed.keep(push * (sign * PARTS) / (radius[me] * distance));
+                        let (x, y) = (truncate(away_x * parts_per_distance), truncate(away_y * parts_per_distance));
+                        // A negative x borrows one from y.
+                        let (x, y) = (x.to_array(), (y + (x >> 31_i32)).to_array());
+                        let halves: [u32; 2 * LANES] = by_lane(|half| if half % 2 == usize::from(cfg!(target_endian = "big")) { x[half / 2] } else { y[half / 2] } as u32);
+                        (pushed & pinned[other])
+                            .lanes()
+                            .for_each(|lane| self.leaning[rows[me][lane] as usize].store(true, Relaxed));
+                        bytemuck::cast::<_, [u64; LANES]>(halves)
+                    },
+                );
+                pushes[0][vector] = push_one_side(0, 1, 1.0);
+                if MUTUAL {
+                    pushes[1][vector] = push_one_side(1, 0, -1.0);
+                }
             }
-        }
-        for (rows, pushes) in [block.0, block.1].into_iter().zip(&pushes).take(1 + usize::from(MUTUAL)) {
-            rows.iter().zip(pushes.as_flattened()).for_each(|(&row, &push)| add(&sums[row as usize], push));
-        }
+            for (rows, pushes) in [block.0, block.1].into_iter().zip(&pushes).take(1 + usize::from(MUTUAL)) {
+                rows.iter().zip(pushes.as_flattened()).for_each(|(&row, &push)| add(&sums[row as usize], push));
+            }
         }
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn steer(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
     let (own_x, own_y, radius) = (&bodies.x[first..][..len], &bodies.y[first..][..len], &bodies.radius[first..][..len]);
     let (facing_x, facing_y) = (&mut me.facing_x[..len], &mut me.facing_y[..len]);
     let (steps_x, steps_y) = (&mut me.step_x[..len], &mut me.step_y[..len]);
-    let deepest = f32x8::splat(0.5 * tables.narrowest_range.unwrap_or_default());
+    let deepest = f32x8::splat(0.5 * tables.narrowest_range.unwrap_or(f32::MAX));
     let rows = marks.select(len, |at| {
         let flags = load(flags, at);
         let (has_target, driven) = (has_any(flags, flag::HAS_TARGET), has_any(flags, flag::DRIVEN));
@@ -55,7 +55,7 @@ pub(super) fn steer(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
 
         let chases = has_target & has_any(flags, flag::CHASES) & !in_reach(x, y, reach);
         let overstep = lanes::min(lanes::max(load(radius, at), reach * OVERSTEP[0]), reach * OVERSTEP[1]);
-        let overstep = if tables.narrowest_range.is_some() { lanes::min(overstep, deepest) } else { overstep };
+        let overstep = lanes::min(overstep, deepest);
         let travel = (chases | walks).keep(lanes::min(speed, distance - chases.keep(reach - overstep)));
         let (push_x, push_y): (f32x8, f32x8) = (load(steps_x, at), load(steps_y, at));
         let (mut step_x, mut step_y, mut arrives) = (toward_x * travel, toward_y * travel, Mask::splat(false));

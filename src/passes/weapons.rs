@@ -40,6 +40,8 @@ pub(super) fn fire(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
     let ahead = |bodies: &Bodies<'_>, row, me: &Selves<'_>, at| {
         warm(me.reload, at);
         warm(bodies.id, row);
+        warm(bodies.id, me.target_row[at] as usize);
+        warm(bodies.radius, me.target_row[at] as usize);
     };
     chunk.visit(rows, ahead, |unit| if unit.has(flag::BOMBARDS) { unit.bombard(scene) } else { unit.fire_all(scene) });
 }

@@ -229,12 +229,14 @@ impl<'a> Band<'a> {
         let (whole, mut counter) = (own_rows.len() / LANES * LANES, Counter { cell_of_row, first_cell, ends });
         counter.rank::<LANES>(&own_rows[..whole], &mut ranks[..whole]);
         counter.rank::<1>(&own_rows[whole..], &mut ranks[whole..]);
-        self.fullest_cell = counter.ends.iter().copied().max().unwrap_or(0);
-        let mut end = first_body as u32;
-        for count in counter.ends.iter_mut() {
-            end += *count;
-            *count = end;
+        let (mut end, mut fullest) = (u32x8::splat(first_body as u32), u32x8::splat(0));
+        for at in vectors(counter.ends.len()) {
+            let counts: u32x8 = load(counter.ends, at);
+            let sums = running_sums(counts);
+            store(counter.ends, at, end + sums);
+            (end, fullest) = (end + u32x8::splat(sums.to_array()[LANES - 1]), fullest.max(counts));
         }
+        self.fullest_cell = fullest.to_array().into_iter().fold(0, greater);
         counter.place::<LANES>(&own_rows[..whole], &ranks[..whole], first_body, self.row);
         counter.place::<1>(&own_rows[whole..], &ranks[whole..], first_body, self.row);
     }
@@ -249,8 +251,15 @@ impl<'a> Band<'a> {
     #[inline(always)]
     fn copy_by<const N: usize>(&mut self, places: Range<usize>, discs: Discs<'_>, cell_of_row: &[u32]) {
         let (all, rows) = (discs.x.len(), self.row[places.clone()].as_chunks::<N>().0);
-        let from: [&[u32]; 5] = [cast_slice(discs.x), cast_slice(&discs.y[..all]), cast_slice(&discs.radius[..all]), &discs.category[..all], &cell_of_row[..all]];
-        let to: [&mut [u32]; 5] = [cast_slice_mut(self.x), cast_slice_mut(self.y), cast_slice_mut(self.radius), self.category, self.cells];
+        let from: [&[u32]; 5] = [
+            cast_slice(discs.x),
+            cast_slice(&discs.y[..all]),
+            cast_slice(&discs.radius[..all]),
+            &discs.category[..all],
+            &cell_of_row[..all],
+        ];
+        let to: [&mut [u32]; 5] =
+            [cast_slice_mut(self.x), cast_slice_mut(self.y), cast_slice_mut(self.radius), self.category, self.cells];
         let to = to.map(|column| &mut column[places.clone()].as_chunks_mut::<N>().0[..rows.len()]);
         for (at, &rows) in rows.iter().enumerate() {
             for column in 0..from.len() {
@@ -309,6 +318,16 @@ impl Counter<'_> {
             places.into_iter().zip(rows).for_each(|(place, row)| sorted[place] = row);
         }
     }
+}
+
+/// Each lane plus all those before it.
+#[inline(always)]
+fn running_sums(mut sums: u32x8) -> u32x8 {
+    for by in [1, 2, 4] {
+        let lanes = sums.to_array();
+        sums += u32x8::from_array(by_lane(|lane| lane.checked_sub(by).map_or(0, |before| lanes[before])));
+    }
+    sums
 }
 
 #[inline(always)]
