@@ -94,7 +94,8 @@ impl Pushes {
         self.sums.chunks_mut(rows).zip(self.leaning.chunks_mut(rows)).map(|(sums, leaning)| Pushed { sums, leaning })
     }
 
-    /// Pushes the first of each pair, and if `MUTUAL` the second too.
+    /// Pushes the first of each pair, and if `MUTUAL` the second too. Gathering, arithmetic and adding are
+    /// separate loops, each short enough for the processor to overlap its turns.
     #[inline(never)]
     fn add<const MUTUAL: bool>(
         &self,
@@ -109,68 +110,89 @@ impl Pushes {
         let (sums, uneven) = (&self.sums[..len], pushers.are_uneven(scene));
         // With one layer and nobody pinned, categories have nothing to say.
         let alike = (pushers.index.categories() & (category::LAYERS | category::PINNED)).is_power_of_two();
-        // Adding is kept apart from the arithmetic, whose long chains then overlap.
-        let mut pushes = [[[0u64; LANES]; BLOCK / LANES]; 2];
-        for block in firsts.chunks(BLOCK).zip(seconds.chunks(BLOCK)) {
-            for (vector, (firsts, seconds)) in (0..BLOCK / LANES).zip(block.0.chunks(LANES).zip(block.1.chunks(LANES)))
-            {
+        let (mut contacts, mut pushes) = ([Contacts::default(); BLOCK / LANES], [[[0u64; LANES]; BLOCK / LANES]; 2]);
+        for (firsts, seconds) in firsts.chunks(BLOCK).zip(seconds.chunks(BLOCK)) {
+            let contacts = &mut contacts[..firsts.len().div_ceil(LANES)];
+            for (pairs, (firsts, seconds)) in contacts.iter_mut().zip(firsts.chunks(LANES).zip(seconds.chunks(LANES))) {
                 let fill = |rows: &[u32]| rows.try_into().unwrap_or_else(|_| by_lane(|lane| rows[lane % rows.len()]));
                 let rows: [[u32; LANES]; 2] = [fill(firsts), fill(seconds)];
-                let mut away_x = gather::<_, f32x8>(x, &rows[0]) - gather::<_, f32x8>(x, &rows[1]);
-                let mut away_y = gather::<_, f32x8>(y, &rows[0]) - gather::<_, f32x8>(y, &rows[1]);
-                let radius: [f32x8; 2] = [gather(radii, &rows[0]), gather(radii, &rows[1])];
-                let category: [u32x8; 2] = if alike {
-                    [u32x8::splat(category::LAYERS); 2]
-                } else {
-                    [gather(categories, &rows[0]), gather(categories, &rows[1])]
-                };
-                let (mut distance, contact) = (lanes::length(away_x, away_y), radius[0] + radius[1]);
-                let listed = Mask::below(lanes::LANE_INDEX, u32x8::splat(firsts.len() as u32));
-                let touching =
-                    listed & has_any(category[0] & category[1], category::LAYERS) & lt(distance, contact * CLOSENESS);
-                let (overlap, coincident) = (contact - distance, touching & !lt(f32x8::ZERO, distance));
-                if coincident.any() {
-                    let (x, y) = part_ways(scene, pushers, &rows, coincident);
-                    (away_x, away_y) = (coincident.pick(x, away_x), coincident.pick(y, away_y));
-                    distance = coincident.pick(f32x8::ONE, distance);
-                }
-                let pinned = [has_any(category[0], category::PINNED), has_any(category[1], category::PINNED)];
-
-                let push_one_side = lanes::inlined(
-                    #[inline(always)]
-                    |me: usize, other: usize, sign: f32| {
-                        // Half of the overlap closes each tick, and the lighter body does more of the moving.
-                        let (share, count) = if uneven {
-                            shares(scene, pushers, &rows[me], &rows[other])
-                        } else {
-                            (0.25.into(), f32x8::ONE)
-                        };
-                        let push = lanes::min(
-                            overlap * pinned[other].pick(f32x8::splat(0.5), share) * count,
-                            radius[me] * STRONGEST,
-                        );
-                        let pushed = touching & !pinned[me] & lt(f32x8::ZERO, radius[me]);
-                        let parts_per_distance = pushed.keep(push * (sign * PARTS) / (radius[me] * distance));
-                        let (x, y) = (truncate(away_x * parts_per_distance), truncate(away_y * parts_per_distance));
-                        // A negative x borrows one from y.
-                        let (x, y) = (x.to_array(), (y + (x >> 31_i32)).to_array());
-                        let halves: [u32; 2 * LANES] = by_lane(|half| if half % 2 == usize::from(cfg!(target_endian = "big")) { x[half / 2] } else { y[half / 2] } as u32);
-                        (pushed & pinned[other])
-                            .lanes()
-                            .for_each(|lane| self.leaning[rows[me][lane] as usize].store(true, Relaxed));
-                        bytemuck::cast::<_, [u64; LANES]>(halves)
-                    },
-                );
-                pushes[0][vector] = push_one_side(0, 1, 1.0);
-                if MUTUAL {
-                    pushes[1][vector] = push_one_side(1, 0, -1.0);
+                pairs.away_x = gather::<_, f32x8>(x, &rows[0]) - gather::<_, f32x8>(x, &rows[1]);
+                pairs.away_y = gather::<_, f32x8>(y, &rows[0]) - gather::<_, f32x8>(y, &rows[1]);
+                (pairs.rows, pairs.radius) = (rows, [gather(radii, &rows[0]), gather(radii, &rows[1])]);
+                if !alike {
+                    pairs.category = [gather(categories, &rows[0]), gather(categories, &rows[1])];
                 }
             }
-            for (rows, pushes) in [block.0, block.1].into_iter().zip(&pushes).take(1 + usize::from(MUTUAL)) {
+            for (vector, pairs) in contacts.iter().enumerate() {
+                let [first, second] = match alike && !uneven {
+                    true => self.push_apart::<MUTUAL>(scene, pushers, pairs, true, false),
+                    false => self.push_apart::<MUTUAL>(scene, pushers, pairs, alike, uneven),
+                };
+                (pushes[0][vector], pushes[1][vector]) = (first, second);
+            }
+            for (rows, pushes) in [firsts, seconds].into_iter().zip(&pushes).take(1 + usize::from(MUTUAL)) {
                 rows.iter().zip(pushes.as_flattened()).for_each(|(&row, &push)| add(&sums[row as usize], push));
             }
         }
     }
+
+    /// The push on each side of eight pairs.
+    #[inline(always)]
+    fn push_apart<const MUTUAL: bool>(
+        &self,
+        scene: Scene<'_>,
+        pushers: &Pushers<'_>,
+        pairs: &Contacts,
+        alike: bool,
+        uneven: bool,
+    ) -> [[u64; LANES]; 2] {
+        let &Contacts { ref rows, mut away_x, mut away_y, radius, category } = pairs;
+        let category = if alike { [u32x8::splat(category::LAYERS); 2] } else { category };
+        let (mut distance, contact) = (lanes::length(away_x, away_y), radius[0] + radius[1]);
+        let touching = has_any(category[0] & category[1], category::LAYERS) & lt(distance, contact * CLOSENESS);
+        let (overlap, coincident) = (contact - distance, touching & !lt(f32x8::ZERO, distance));
+        if coincident.any() {
+            let (x, y) = part_ways(scene, pushers, rows, coincident);
+            (away_x, away_y) = (coincident.pick(x, away_x), coincident.pick(y, away_y));
+            distance = coincident.pick(f32x8::ONE, distance);
+        }
+        let pinned = [has_any(category[0], category::PINNED), has_any(category[1], category::PINNED)];
+
+        let push_one_side = lanes::inlined(
+            #[inline(always)]
+            |me: usize, other: usize, sign: f32| {
+                // Half of the overlap closes each tick, and the lighter body does more of the moving.
+                let (share, count) =
+                    if uneven { shares(scene, pushers, &rows[me], &rows[other]) } else { (0.25.into(), f32x8::ONE) };
+                let push =
+                    lanes::min(overlap * pinned[other].pick(f32x8::splat(0.5), share) * count, radius[me] * STRONGEST);
+                let pushed = touching & !pinned[me] & lt(f32x8::ZERO, radius[me]);
+                if !alike {
+                    let leans = (pushed & pinned[other]).lanes();
+                    leans.for_each(|lane| self.leaning[rows[me][lane] as usize].store(true, Relaxed));
+                }
+                let parts_per_distance = pushed.keep(push * (sign * PARTS) / (radius[me] * distance));
+                let (x, y) = (truncate(away_x * parts_per_distance), truncate(away_y * parts_per_distance));
+                // A negative x borrows one from y.
+                let (x, y, low) =
+                    (x.to_array(), (y + (x >> 31_i32)).to_array(), usize::from(cfg!(target_endian = "big")));
+                let halves: [i32; 2 * LANES] = by_lane(|half| if half % 2 == low { x[half / 2] } else { y[half / 2] });
+                bytemuck::cast::<_, [u64; LANES]>(halves)
+            },
+        );
+        [push_one_side(0, 1, 1.0), if MUTUAL { push_one_side(1, 0, -1.0) } else { [0; LANES] }]
+    }
+}
+
+/// Eight pairs of bodies. The last vector of a list repeats some, whose pushes go unused.
+#[derive(Clone, Copy, Default)]
+struct Contacts {
+    rows: [[u32; LANES]; 2],
+    /// From the second to the first.
+    away_x: f32x8,
+    away_y: f32x8,
+    radius: [f32x8; 2],
+    category: [u32x8; 2],
 }
 
 /// For a sum that no other worker touches meanwhile, which spares the processor a lock.
@@ -211,7 +233,10 @@ pub(super) fn start_steps(chunk: &mut Chunk<'_, '_>, pushed: &mut Pushed<'_>) {
         // A negative x has borrowed one from y.
         let x = f32x8::from_i32x8(by_lane(|lane| sums[lane] as i32).into());
         let y = f32x8::from_i32x8(by_lane(|lane| (sums[lane].wrapping_add(1 << 31) >> 32) as i32).into());
-        let distance_per_part = load::<_, f32x8>(radii, at) / lanes::max(lanes::length(x, y), f32x8::splat(PARTS));
+        let mut distance_per_part = load::<_, f32x8>(radii, at) / PARTS;
+        if lt(f32x8::splat(PARTS * PARTS), x * x + y * y).any() {
+            distance_per_part = load::<_, f32x8>(radii, at) / lanes::max(lanes::length(x, y), f32x8::splat(PARTS));
+        }
         store(step_x, at, x * distance_per_part);
         store(step_y, at, y * distance_per_part);
     }

@@ -55,19 +55,31 @@ struct PairList {
 }
 
 impl PairList {
-    /// Lends out a way to add the pairs of up to `vectors` tests.
+    /// Makes room for the pairs of up to `vectors` tests.
     #[inline(always)]
-    fn adder(&mut self, vectors: usize) -> impl FnMut(u32x8, u32x8, u32) {
+    fn appender(&mut self, vectors: usize) -> Appender<'_> {
         let room = self.len as usize + (vectors + 1) * LANES;
         if self.sides[0].len() < room {
             self.sides.iter_mut().for_each(|side| side.resize(room.next_power_of_two(), 0));
         }
-        let ([firsts, seconds], len) = (self.sides.each_mut().map(|side| &mut side[..room]), &mut self.len);
-        move |first, second, added| {
-            store_from(firsts, *len, first);
-            store_from(seconds, *len, second);
-            *len += added;
-        }
+        let [firsts, seconds] = &mut self.sides;
+        Appender { firsts: &mut firsts[..room], seconds: &mut seconds[..room], len: self.len }
+    }
+}
+
+/// Keeps the length in a register. The caller hands it back to the list.
+struct Appender<'a> {
+    firsts: &'a mut [u32],
+    seconds: &'a mut [u32],
+    len: u32,
+}
+
+impl Appender<'_> {
+    #[inline(always)]
+    fn add(&mut self, first: u32x8, second: u32x8, added: u32) {
+        store_from(self.firsts, self.len, first);
+        store_from(self.seconds, self.len, second);
+        self.len += added;
     }
 }
 
@@ -150,13 +162,14 @@ impl PairFinder {
             (findings.just_above, findings.irregular) =
                 (same(strips_up, u32x8::splat(1)).bits() & live & !irregular, irregular);
         }
-        let mut add = self.pairs.adder(self.findings.len() * NEIGHBOURS);
+        let mut pairs = self.pairs.appender(self.findings.len() * NEIGHBOURS);
         for (findings, at) in self.findings.iter().zip((bodies.start as u32..).step_by(LANES)) {
             for (next, &near) in (1..).zip(&findings.near) {
                 let (places, added) = pack(near, at);
-                add(places, places + next, added);
+                pairs.add(places, places + next, added);
             }
         }
+        self.pairs.len = pairs.len;
     }
 
     #[inline(never)]
@@ -206,12 +219,13 @@ impl PairFinder {
             let touching = self.marks.select(near.len(), |at| {
                 lanes::has_any(u32x8::from_array(lanes::by_lane(|lane| near[at..][..LANES][lane].into())), u32::MAX)
             });
-            let mut add = self.pairs.adder(touching.len());
+            let mut pairs = self.pairs.appender(touching.len());
             for &run in touching {
                 let [body, at, _] = runs[run as usize];
                 let (places, added) = pack(near[run as usize], at);
-                add(u32x8::splat(body), places, added);
+                pairs.add(u32x8::splat(body), places, added);
             }
+            self.pairs.len = pairs.len;
             let mut longer = 0;
             for run in 0..runs.len() {
                 let [body, at, end] = runs[run];
