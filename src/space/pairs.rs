@@ -116,16 +116,21 @@ impl PairFinder {
         self.test_runs(search);
 
         let mut cross = |rows: [u32; 2]| crossing.iter_mut().zip(rows).for_each(|(side, row)| side.push(row));
-        let ([firsts, seconds], rows) =
-            (self.pairs.sides.each_mut().map(|side| &mut side[..self.pairs.len as usize]), grid.sorted().row);
-        let mut inside = 0;
-        for pair in 0..firsts.len() {
-            let (first, second) = (rows[firsts[pair] as usize], rows[seconds[pair] as usize]);
-            if batch.bodies.contains(&(seconds[pair] as usize)) {
-                (firsts[inside], seconds[inside], inside) = (first, second, inside + 1);
-            } else {
-                cross([first, second]);
-            }
+        let ([firsts, seconds], rows, mut inside) = (&mut self.pairs.sides, grid.sorted().row, self.pairs.len as usize);
+        let (count, end) = (u32x8::splat(self.pairs.len), u32x8::splat(batch.bodies.end as u32));
+        let leaving = self.marks.select(inside.next_multiple_of(LANES), |at| {
+            let second: u32x8 = load_from(seconds, at as u32);
+            let outside = Mask::below(second, u32x8::splat(first)) | !Mask::below(second, end);
+            outside & Mask::below(rows_from(at), count)
+        });
+        // From the back, so that the pair that fills a gap is one that stays.
+        for pair in leaving.iter().rev().map(|&pair| pair as usize) {
+            cross([rows[firsts[pair] as usize], rows[seconds[pair] as usize]]);
+            inside -= 1;
+            (firsts[pair], seconds[pair]) = (firsts[inside], seconds[inside]);
+        }
+        for side in [&mut firsts[..inside], &mut seconds[..inside]] {
+            side.iter_mut().for_each(|place| *place = rows[*place as usize]);
         }
         for finer in index.grids().take(batch.level) {
             for Body { position, radius, row, .. } in batch.bodies.clone().map(|at| grid.body(at)) {
@@ -178,11 +183,11 @@ impl PairFinder {
         let (last_cell, last_column) = (layout.cell_count() as u32 - 1, layout.columns - 1);
         let findings = &self.findings[..];
         runs.clear();
-        runs.extend(self.marks.among(findings.len(), |vector| findings[vector].just_above).iter().map(|&at| {
+        runs.extend(self.marks.among(findings.len(), |vector| findings[vector].just_above).iter().map(move |&at| {
             let above = ((cells[(first + at) as usize] + layout.columns) & last_cell) as usize;
             [first + at, starts[above - span as usize], starts[above + span as usize + 1]]
         }));
-        runs.extend(self.marks.among(findings.len(), |vector| findings[vector].further_along).iter().map(|&at| {
+        runs.extend(self.marks.among(findings.len(), |vector| findings[vector].further_along).iter().map(move |&at| {
             let (body, cell) = (first + at, cells[(first + at) as usize]);
             [body, body + NEIGHBOURS as u32 + 1, starts[lesser(cell + span, cell | last_column) as usize + 1]]
         }));
