@@ -1,5 +1,7 @@
 //! Asks for memory ahead of use. The rows that a pass marks are too sparse for the hardware to guess.
 
+const CACHE_LINE: usize = 64;
+
 /// Starts loading the cache line at an item's address. It need not be a valid item.
 #[inline(always)]
 fn prefetch<T>(item: *const T) {
@@ -15,12 +17,18 @@ fn prefetch<T>(item: *const T) {
 /// Starts loading one row of a column.
 #[inline(always)]
 pub(crate) fn warm<T>(column: &[T], row: usize) {
-    const CACHE_LINE: usize = 64;
     let start = column.as_ptr().wrapping_add(row).cast::<u8>();
     prefetch(start);
     if size_of::<T>() > CACHE_LINE / 2 {
         prefetch(start.wrapping_add(size_of::<T>() - 1));
     }
+}
+
+/// Starts loading the whole of something large.
+#[inline(always)]
+pub(crate) fn warm_all<T: ?Sized>(item: &T) {
+    let start = std::ptr::from_ref(item).cast::<u8>();
+    (0..size_of_val(item) + CACHE_LINE - 1).step_by(CACHE_LINE).for_each(|offset| prefetch(start.wrapping_add(offset)));
 }
 
 /// Visits each item, having shown it to `ahead` a few visits earlier.

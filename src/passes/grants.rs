@@ -46,6 +46,7 @@ pub(super) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usi
             .flat_map(|(inbox, mail)| (0..mail.broadcasts.count_for(number)).map(move |place| (inbox, place))),
     );
     order.sort_unstable_by(|a, b| get(a).0.precedence(get(b).0, &scene.facts.sheets));
+    chunk.me.warm_heap(scene.tables, order.iter().flat_map(|letter| get(letter).1).map(|&row| row as usize - first));
     for (place, (letter, rows)) in order.iter().map(get).enumerate() {
         for &row in order.get(place + 1).map_or(&[][..], |next| get(next).1) {
             warm(chunk.me.buffs, row as usize - first);

@@ -72,6 +72,7 @@ pub(super) fn aim(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch, rows_moved: 
         warm(me.duty, at);
         warm(me.target, at);
     };
+    chunk.me.warm_heap(scene.tables, rows.iter().map(|&at| at as usize));
     chunk.visit(rows, ahead, |unit| {
         if let Some(target) = review(scene, unit, unit.me.flags[unit.at] >> flag::TURN_SHIFT == turn) {
             (aim_x[unit.at], aim_y[unit.at]) = (target.position - unit.position()).into();

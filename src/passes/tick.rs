@@ -50,6 +50,7 @@ impl Engine {
             let Worker { stopwatch, out, scratch } = worker;
             let chunk = &mut Chunk { scene, me: &mut me, out };
             let due = timed!(stopwatch, Pulses, upkeep::due(chunk.me, scene.facts.now, &mut scratch.marks));
+            chunk.me.warm_heap(scene.tables, due.iter().map(|&at| at as usize));
             timed!(stopwatch, Abilities, rotation::act(chunk, due));
             timed!(stopwatch, Pulses, upkeep::pulse(chunk, due));
             timed!(stopwatch, Auras, upkeep::emit_auras(chunk, due));
