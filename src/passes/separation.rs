@@ -110,6 +110,8 @@ impl Pushes {
         let (sums, uneven) = (&self.sums[..len], pushers.are_uneven(scene));
         // With one layer and nobody pinned, categories have nothing to say.
         let alike = (pushers.index.categories() & (category::LAYERS | category::PINNED)).is_power_of_two();
+        // Between equals, one push is the other reversed.
+        let equals = pushers.index.common_radius().filter(|_| MUTUAL && alike && !uneven).map(f32x8::splat);
         let (mut contacts, mut pushes) = ([Contacts::default(); BLOCK / LANES], [[[0u64; LANES]; BLOCK / LANES]; 2]);
         for (firsts, seconds) in firsts.chunks(BLOCK).zip(seconds.chunks(BLOCK)) {
             let contacts = &mut contacts[..firsts.len().div_ceil(LANES)];
@@ -118,15 +120,21 @@ impl Pushes {
                 let rows: [[u32; LANES]; 2] = [fill(firsts), fill(seconds)];
                 pairs.away_x = gather::<_, f32x8>(x, &rows[0]) - gather::<_, f32x8>(x, &rows[1]);
                 pairs.away_y = gather::<_, f32x8>(y, &rows[0]) - gather::<_, f32x8>(y, &rows[1]);
-                (pairs.rows, pairs.radius) = (rows, [gather(radii, &rows[0]), gather(radii, &rows[1])]);
+                pairs.rows = rows;
+                pairs.radius = match equals {
+                    Some(radius) => [radius; 2],
+                    None => [gather(radii, &rows[0]), gather(radii, &rows[1])],
+                };
                 if !alike {
                     pairs.category = [gather(categories, &rows[0]), gather(categories, &rows[1])];
                 }
             }
             for (vector, pairs) in contacts.iter().enumerate() {
-                let [first, second] = match alike && !uneven {
-                    true => self.push_apart::<MUTUAL>(scene, pushers, pairs, true, false),
-                    false => self.push_apart::<MUTUAL>(scene, pushers, pairs, alike, uneven),
+                let [first, second] = if equals.is_some() {
+                    let [push, _] = self.push_apart::<false>(scene, pushers, pairs, true, false);
+                    [push, by_lane(|lane| push[lane].wrapping_neg())]
+                } else {
+                    self.push_apart::<MUTUAL>(scene, pushers, pairs, alike, uneven)
                 };
                 (pushes[0][vector], pushes[1][vector]) = (first, second);
             }

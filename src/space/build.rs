@@ -23,6 +23,7 @@ const NO_CELL: u32 = i32::MAX as u32;
 struct Census {
     /// Bodies in the cells before each band's end.
     before_end: [u32; MOST_BANDS],
+    smallest_radius: f32,
     largest_radius: f32,
     oversized: bool,
 }
@@ -85,6 +86,9 @@ impl Builder {
 
         let population = |band| self.census.iter().map(|census| census.in_band(band)).sum::<usize>();
         grid.largest_radius = self.census.iter().map(|census| census.largest_radius).fold(0.0, greater);
+        let alike = self.census.iter().all(|census| census.smallest_radius >= grid.largest_radius);
+        let common_radius = alike.then_some(grid.largest_radius);
+        grid.common_radius = common_radius;
         let len: usize = (0..band_ends.len()).map(population).sum();
         grid.bodies.resize(len + PADDING);
         grid.cells.resize(len + PADDING, NO_CELL);
@@ -102,7 +106,7 @@ impl Builder {
         share(workers, bands.iter_mut(), |worker, band| {
             timed!(worker.as_mut(), Grid, {
                 band.sort(&self.cell_of_row, &self.census);
-                band.copy(discs, &self.cell_of_row);
+                band.copy(discs, &self.cell_of_row, common_radius);
                 band.summarise(&layout);
             });
         });
@@ -153,12 +157,13 @@ fn fits(layout: &Layout, discs: Discs<'_>, at: usize) -> Mask {
 }
 
 fn assign_cells(layout: &Layout, discs: Discs<'_>, first: usize, cells: &mut [u32], band_ends: &[u32]) -> Census {
-    let (mut largest, mut oversized) = (f32x8::ZERO, Mask::splat(false));
+    let (mut smallest, mut largest, mut oversized) = (f32x8::INFINITY, f32x8::ZERO, Mask::splat(false));
     for at in vectors(cells.len()) {
         let (present, fits) = (present(discs, first + at), fits(layout, discs, first + at));
         let (column, strip) = layout.locate(load(discs.x, first + at), load(discs.y, first + at));
         store(cells, at, (present & fits).pick(layout.wrap(column, strip), u32x8::splat(NO_CELL)));
         largest = lanes::max(largest, (present & fits).keep(load(discs.radius, first + at)));
+        smallest = lanes::min(smallest, present.pick(load(discs.radius, first + at), f32x8::INFINITY));
         oversized = oversized | (present & !fits);
     }
     let mut before_end = [0; MOST_BANDS];
@@ -166,7 +171,12 @@ fn assign_cells(layout: &Layout, discs: Discs<'_>, first: usize, cells: &mut [u3
         let before = |at| Mask::below(load(cells, at), u32x8::splat(end)).keep(u32x8::splat(1));
         *count = vectors(cells.len()).map(before).fold(u32x8::splat(0), |sum, ones| sum + ones).to_array().iter().sum();
     }
-    Census { before_end, largest_radius: largest.to_array().into_iter().fold(0.0, greater), oversized: oversized.any() }
+    Census {
+        before_end,
+        smallest_radius: lanes::least(smallest),
+        largest_radius: largest.to_array().into_iter().fold(0.0, greater),
+        oversized: oversized.any(),
+    }
 }
 
 fn take_front<'a, T>(slice: &mut &'a mut [T], len: usize) -> &'a mut [T] {
@@ -242,29 +252,13 @@ impl<'a> Band<'a> {
     }
 
     #[inline(never)]
-    fn copy(&mut self, discs: Discs<'_>, cell_of_row: &[u32]) {
-        let whole = self.row.len() / LANES * LANES;
-        self.copy_by::<LANES>(0..whole, discs, cell_of_row);
-        self.copy_by::<1>(whole..self.row.len(), discs, cell_of_row);
-    }
-
-    #[inline(always)]
-    fn copy_by<const N: usize>(&mut self, places: Range<usize>, discs: Discs<'_>, cell_of_row: &[u32]) {
-        let (all, rows) = (discs.x.len(), self.row[places.clone()].as_chunks::<N>().0);
-        let from: [&[u32]; 5] = [
-            cast_slice(discs.x),
-            cast_slice(&discs.y[..all]),
-            cast_slice(&discs.radius[..all]),
-            &discs.category[..all],
-            &cell_of_row[..all],
-        ];
-        let to: [&mut [u32]; 5] =
-            [cast_slice_mut(self.x), cast_slice_mut(self.y), cast_slice_mut(self.radius), self.category, self.cells];
-        let to = to.map(|column| &mut column[places.clone()].as_chunks_mut::<N>().0[..rows.len()]);
-        for (at, &rows) in rows.iter().enumerate() {
-            for column in 0..from.len() {
-                to[column][at] = by_lane(|nth| from[column][..all][rows[nth] as usize]);
-            }
+    fn copy(&mut self, discs: Discs<'_>, cell_of_row: &[u32], common_radius: Option<f32>) {
+        let (x, y, radius) = (cast_slice(discs.x), cast_slice(discs.y), cast_slice(discs.radius));
+        let to = [cast_slice_mut(self.x), cast_slice_mut(self.y), &mut *self.category, &mut *self.cells];
+        gather_columns(self.row, [x, y, discs.category, cell_of_row], to);
+        match common_radius {
+            Some(radius) => self.radius.fill(radius),
+            None => gather_columns(self.row, [radius], [cast_slice_mut(self.radius)]),
         }
     }
 
@@ -283,6 +277,22 @@ impl<'a> Band<'a> {
                 *patch = stretches.iter().fold(*patch, |all, stretch| all | stretch);
             }
         }
+    }
+}
+
+/// Fills each of `to` with the items at `rows` of its like in `from`.
+#[inline(always)]
+fn gather_columns<const N: usize>(rows: &[u32], from: [&[u32]; N], to: [&mut [u32]; N]) {
+    let (all, (whole, rest)) = (from[0].len(), rows.as_chunks::<LANES>());
+    let (from, mut to) =
+        (from.map(|column| &column[..all]), to.map(|column| column[..rows.len()].as_chunks_mut::<LANES>()));
+    for (at, &rows) in whole.iter().enumerate() {
+        for column in 0..N {
+            to[column].0[at] = lanes::gather(&from[column][..all], &rows);
+        }
+    }
+    for (from, (_, to)) in from.iter().zip(&mut to) {
+        to.iter_mut().zip(rest).for_each(|(item, &row)| *item = from[row as usize]);
     }
 }
 

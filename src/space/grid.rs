@@ -28,6 +28,8 @@ pub(crate) struct Grid {
     /// The union of all categories.
     pub(super) categories: u32,
     pub(super) largest_radius: f32,
+    /// Set if all its bodies are of one size, as in a swarm.
+    pub(super) common_radius: Option<f32>,
     pub(super) fullest_cell: u32,
 }
 

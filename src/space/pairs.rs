@@ -24,6 +24,12 @@ pub(crate) struct Batch {
 }
 
 impl Index {
+    /// The radius of every body, if they all have the same.
+    pub fn common_radius(&self) -> Option<f32> {
+        let mut grids = self.grids();
+        grids.next()?.common_radius.filter(|_| grids.next().is_none())
+    }
+
     /// Every body, in batches that can be searched for pairs at the same time.
     pub fn batches(&self) -> impl DoubleEndedIterator<Item = Batch> + Send {
         self.grids().enumerate().flat_map(|(level, grid)| {
