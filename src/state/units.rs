@@ -32,6 +32,12 @@ fn archetype(world: &World) -> &Archetype {
     world.archetypes().find(|archetype| archetype.has::<column::Id>()).expect("a battle starts with blank rows")
 }
 
+/// glibc maps each large block on its own, so all columns would start at one offset in a page and fight over
+/// the same cache sets. Once it has freed a block, it packs smaller ones end to end. The block is never touched.
+fn stagger_columns(rows: usize) {
+    drop(std::hint::black_box(Vec::<[u64; 2]>::with_capacity(rows)));
+}
+
 impl Units {
     pub fn new(side_width: usize) -> Self {
         let mut units = Self { world: World::new(), sides: SideTables::default(), side_width, len: 0 };
@@ -62,6 +68,7 @@ impl Units {
     }
 
     fn add_blank_rows(&mut self, count: usize) {
+        stagger_columns(self.world.len() as usize + count);
         self.world.spawn_column_batch(blank_rows(count as u32));
         self.sides.resize(self.world.len() as usize * self.side_width);
     }
