@@ -195,7 +195,6 @@ impl Actor<'_, '_> {
     }
 
     fn pay(&mut self, ability: &Ability) {
-        self.extras_mut().paid.clear();
         for &(id, cost) in &ability.costs {
             let Some(pool) = self.kind().pool(id) else { continue };
             let cost = cost.of(*self.cells(pool).max);

@@ -87,8 +87,7 @@ fn relink(chunk: &mut Chunk<'_, '_>, doubt: bool) {
         if chunk.me.flags[at] & flag::HAS_TARGET != 0
             && (doubt || scene.bodies.id.get(chunk.me.target_row[at] as usize) != Some(&target))
         {
-            let mut unit = chunk.actor(at);
-            unit.set_target(target, scene.facts.ids.row(target).map_or(unit.row(), |row| row as u32));
+            chunk.actor(at).bind_to(target);
         }
     }
 }
@@ -132,11 +131,12 @@ fn review(scene: Scene<'_>, unit: &mut Actor<'_, '_>, on_turn: bool) -> Option<B
 
 #[inline(never)]
 fn lose_target(scene: Scene<'_>, unit: &mut Actor<'_, '_>) {
-    let quarry = scene.facts.ids.row(unit.me.target[unit.at]).filter(|&row| scene.bodies.category[row] != 0);
+    let lost = unit.me.target[unit.at];
     unit.drop_target();
     if unit.has(flag::TAUNTED) {
         unit.remove_buffs(Removal::Broken, |_, def| def.control == Some(Control::Taunt));
     } else if unit.me.duty[unit.at] == Duty::Attack {
+        let quarry = scene.facts.ids.row(lost).filter(|&row| scene.bodies.category[row] != 0);
         // A roll or a charm passes, so the order waits it out.
         let passing = |other: &Sheet| other.rolls || other.under(Control::Charm) || unit.sheet.under(Control::Charm);
         if quarry.is_some_and(|row| passing(scene.sheet(row as u32))) {

@@ -72,7 +72,9 @@ impl Actor<'_, '_> {
         }
     }
 
-    fn bind_to(&mut self, target: UnitId) {
+    /// Targets a unit whose row is not at hand.
+    #[inline]
+    pub fn bind_to(&mut self, target: UnitId) {
         self.set_target(target, self.facts.ids.row(target).map_or(self.row(), |row| row as u32));
     }
 
