@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod battle;
+pub mod design;
 mod lanes;
 pub mod limits;
 mod passes;

@@ -15,7 +15,7 @@ pub const MAX_FACTIONS: usize = 64;
 /// The most tags in a rule set.
 pub const MAX_TAGS: usize = 128;
 
-/// The most unit kinds in a rule set, and likewise the most buffs, items and effects in one list.
+/// The most unit kinds in a rule set, and likewise the most of each other definition, and entries in one list.
 pub const MAX_DEFINITIONS: usize = 30_000;
 
 /// The most damage types in a rule set, and likewise attack types, armor types, pools and slots.
@@ -47,6 +47,12 @@ pub const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// How deep effects may nest inside one another.
 pub const MAX_EFFECT_DEPTH: usize = 8;
+
+/// The most effects in one list.
+pub const MAX_EFFECTS: usize = 256;
+
+/// The most instances of one `independent` buff on one unit. At this many, a new one replaces the one nearest its end.
+pub const MAX_INSTANCES: u16 = 4_096;
 
 /// The most items on one unit.
 pub const MAX_ITEMS: usize = 256;

@@ -17,83 +17,116 @@ pub(crate) mod sealed {
 }
 
 macro_rules! ids {
-    ($($(#[$doc:meta])* $name:ident($number:ty) $sort:literal $lookup:ident,)*) => {
+    (@id $(#[$meta:meta])* $visibility:vis $name:ident($number:ty) $sort:literal) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+        #[repr(transparent)]
+        $visibility struct $name(pub(crate) $number);
+
+        impl sealed::Listed for $name {
+            const SORT: &str = $sort;
+            const LIST: usize = List::$name as usize;
+
+            fn at(index: usize) -> Self {
+                Self(index as $number)
+            }
+        }
+
+        impl Definition for $name {
+            #[inline(always)]
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+    (
+        $($(#[$doc:meta])* $name:ident($number:ty, $limit:ident) $sort:literal $lookup:ident,)*
+        ;
+        $($part:ident $part_sort:literal,)*
+    ) => {
         #[expect(clippy::enum_variant_names, reason = "each is named for its type")]
         enum List {
             $($name,)*
+            $($part,)*
         }
 
+        /// What each list of names is of. Saves use these words.
+        pub(crate) const SORTS: [&str; LISTS] = [$($sort,)* $($part_sort,)*];
+
         /// How many sorts of id there are.
-        pub(crate) const LISTS: usize = [$(List::$name),*].len();
+        pub(crate) const LISTS: usize = [$(List::$name,)* $(List::$part,)*].len();
 
         $(
-            $(#[$doc])*
-            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-            pub struct $name(pub(crate) $number);
+            ids!(@id $(#[$doc])* pub $name($number) $sort);
 
-            impl sealed::Listed for $name {
-                const SORT: &str = $sort;
-                const LIST: usize = List::$name as usize;
-
-                fn at(index: usize) -> Self {
-                    Self(index as $number)
-                }
-            }
-
-            impl Definition for $name {
-                #[inline(always)]
-                fn index(self) -> usize {
-                    self.0 as usize
+            impl<'de> serde::Deserialize<'de> for $name {
+                fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                    let number = <$number>::deserialize(deserializer)?;
+                    let beyond = || serde::de::Error::custom(concat!("no rules have that many of the sort ", $sort));
+                    (usize::from(number) < crate::limits::$limit).then_some(Self(number)).ok_or_else(beyond)
                 }
             }
 
             impl super::Rules {
                 #[doc = concat!("The ", $sort, " of this name.")]
                 pub fn $lookup(&self, name: &str) -> Result<$name, super::RulesError> {
-                    self.0.find(name).map_err(Into::into)
+                    self.find(name)
                 }
             }
         )*
+
+        $(ids!(
+            @id
+            /// A place in a table of things that have no name but their path in the rules.
+            #[derive(serde::Deserialize)]
+            pub(crate) $part(u32) $part_sort
+        );)*
     };
 }
 
 ids! {
     /// A kind of unit.
-    KindId(u16) "unit" unit,
+    KindId(u16, MAX_DEFINITIONS) "unit" unit,
     /// A faction.
-    FactionId(u8) "faction" faction,
+    FactionId(u8, MAX_FACTIONS) "faction" faction,
     /// A buff.
-    BuffId(u16) "buff" buff,
+    BuffId(u16, MAX_DEFINITIONS) "buff" buff,
     /// An item.
-    ItemId(u16) "item" item,
+    ItemId(u16, MAX_DEFINITIONS) "item" item,
     /// An upgrade.
-    UpgradeId(u16) "upgrade" upgrade,
+    UpgradeId(u16, MAX_DEFINITIONS) "upgrade" upgrade,
     /// A named effect.
-    EffectId(u16) "effect" effect,
+    EffectId(u16, MAX_DEFINITIONS) "effect" effect,
     /// A stat or an attribute.
-    StatId(u16) "stat" stat,
+    StatId(u16, MAX_STATS) "stat" stat,
     /// A pool.
-    PoolId(u8) "pool" pool,
+    PoolId(u8, MAX_TYPES) "pool" pool,
     /// A tag.
-    TagId(u8) "tag" tag,
+    TagId(u8, MAX_TAGS) "tag" tag,
     /// A damage type.
-    DamageTypeId(u8) "damage type" damage_type,
+    DamageTypeId(u8, MAX_TYPES) "damage type" damage_type,
     /// An attack type.
-    AttackTypeId(u8) "attack type" attack_type,
+    AttackTypeId(u8, MAX_TYPES) "attack type" attack_type,
     /// An armor type.
-    ArmorTypeId(u8) "armor type" armor_type,
+    ArmorTypeId(u8, MAX_TYPES) "armor type" armor_type,
     /// An ability.
-    AbilityId(u16) "ability" ability,
+    AbilityId(u16, MAX_DEFINITIONS) "ability" ability,
     /// An effect that the host carries out.
-    CustomEffectId(u16) "custom effect" custom_effect,
+    CustomEffectId(u16, MAX_DEFINITIONS) "custom effect" custom_effect,
     /// Something that units drop or yield, such as gold.
-    ResourceId(u16) "resource" resource,
+    ResourceId(u16, MAX_DEFINITIONS) "resource" resource,
     /// An experience curve.
-    CurveId(u16) "curve" curve,
+    CurveId(u16, MAX_DEFINITIONS) "curve" curve,
     /// A loot table.
-    LootTableId(u16) "loot table" loot_table,
+    LootTableId(u16, MAX_DEFINITIONS) "loot table" loot_table,
     /// An equipment slot.
-    SlotId(u8) "slot" slot,
+    SlotId(u8, MAX_TYPES) "slot" slot,
+    ;
+    WeaponId "weapon",
+    ProjectileId "projectile",
+    VolleyId "volley",
+    ZoneId "zone",
+    ProcId "proc",
 }
 
 /// Declares the ids that every rule set has, as constants, and lists their names in the same order.

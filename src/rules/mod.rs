@@ -9,6 +9,7 @@ mod problem;
 mod source;
 pub(crate) mod tables;
 mod time;
+mod written;
 
 pub(crate) use compile::check::{self, Checker};
 pub use def::effect::DamageSource;
@@ -18,6 +19,7 @@ pub use ids::{
     AbilityId, ArmorTypeId, AttackTypeId, BuffId, CurveId, CustomEffectId, DamageTypeId, Definition, EffectId,
     FactionId, ItemId, KindId, LootTableId, PoolId, ResourceId, SlotId, StatId, TagId, UpgradeId,
 };
+pub(crate) use ids::{LISTS, ProcId, ProjectileId, SORTS, VolleyId, WeaponId, ZoneId};
 pub(crate) use problem::At;
 pub use problem::{Problem, RulesError};
 pub(crate) use source::{Immunities, Modifier, Override, Tags};
@@ -73,6 +75,16 @@ impl Rules {
     /// Every id of one sort, such as `rules.all::<FactionId>()`.
     pub fn all<Id: Definition>(&self) -> impl ExactSizeIterator<Item = Id> + Clone + use<Id> {
         self.0.ids()
+    }
+
+    /// The definition of a name, such as `rules.find::<BuffId>("poison")`.
+    pub fn find<Id: Definition>(&self, name: &str) -> Result<Id, RulesError> {
+        self.0.find(name).map_err(Into::into)
+    }
+
+    /// The id that has this [`index`](Definition::index), if these rules have one.
+    pub fn nth<Id: Definition>(&self, index: usize) -> Option<Id> {
+        (index < self.0.names::<Id>().len()).then(|| Id::at(index))
     }
 
     /// The names and description of a definition, or `None` for an id that these rules do not have.

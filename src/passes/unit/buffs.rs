@@ -37,9 +37,8 @@ impl Actor<'_, '_> {
         let held = match stacking {
             // At its cap, the instance nearest its end makes way.
             Stacking::Independent => {
-                let instances = || buffs.iter().enumerate().filter(|(_, buff)| buff.id == id);
-                let capped = def.max_stacks < u16::MAX && instances().count() >= def.max_stacks.into();
-                capped.then(|| instances().min_by_key(|(_, buff)| buff.ends())).flatten().map(|(place, _)| place)
+                let places = buffs.partition_point(|buff| buff.id < id)..buffs.partition_point(|buff| buff.id <= id);
+                (places.len() >= def.max_stacks.into()).then(|| places.min_by_key(|&at| buffs[at].ends())).flatten()
             }
             _ => buffs.iter().position(|buff| buff.id == id),
         };

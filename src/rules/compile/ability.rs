@@ -1,13 +1,14 @@
 //! Compiles abilities, rotations and procs.
 
 use super::check::{CHANCE, DISTANCE, PERIOD, SECONDS, between};
+use super::vocabulary::plain;
 use super::{Compiler, add, bits};
 use crate::limits::{MAX_CHAIN_DEPTH, MAX_COUNT};
 use crate::rules::def::{
     AbilityDef, Affects, CooldownClass, OnDamage, ProcDef, Ratio, RotationDef, TargetRule, Targeting, Trigger,
 };
 use crate::rules::tables::{Ability, Grant, Proc, Rotation};
-use crate::rules::{At, DamageTypeId, Definition};
+use crate::rules::{At, DamageTypeId, Definition, ProcId};
 
 impl Compiler<'_> {
     pub(super) fn ability(&mut self, at: At<'_>, def: &AbilityDef) -> Ability {
@@ -88,7 +89,7 @@ impl Compiler<'_> {
         for (key, given) in matchers {
             self.needs(at.key(key), given > 0, of_hits, "an `on` that comes with a hit");
         }
-        let place = self.tables.procs.len() as u32;
+        let place = self.name_by_path::<ProcId>(at, plain) as u32;
         let proc = Proc {
             grant: add(&mut self.tables.grants, Grant::Proc(place)),
             trigger,

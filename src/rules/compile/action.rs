@@ -1,6 +1,7 @@
 //! Compiles the effects that move, make or influence units.
 
 use super::check::{COORDINATE, DISTANCE, FACTOR, PERIOD, SECONDS, between};
+use super::vocabulary::plain;
 use super::{Compiler, add};
 use crate::limits::{MAX_COUNT, MAX_DEFINITIONS};
 use crate::rules::def::{
@@ -8,7 +9,7 @@ use crate::rules::def::{
     ZoneDef,
 };
 use crate::rules::tables::{Bounce, Chain, Effect, Grant, Summon, Volley, Zone};
-use crate::rules::{At, BuffId, Problem, Time};
+use crate::rules::{At, BuffId, Time, VolleyId, ZoneId};
 
 impl Compiler<'_> {
     fn count(&mut self, at: At<'_>, count: Option<f64>) -> u32 {
@@ -30,6 +31,7 @@ impl Compiler<'_> {
         let (duration, every) = self.lasting(at, def.duration, def.every);
         let area = def.area.clone().falloff(def.area.falloff.clone().unwrap_or(Falloff::None));
         let area = self.area_effect(at.key("area"), &area);
+        self.name_by_path::<ZoneId>(at, plain);
         Effect::Zone(add(&mut self.tables.zones, Zone { duration, every, area }))
     }
 
@@ -49,6 +51,7 @@ impl Compiler<'_> {
             scatter: self.check.real(at.key("scatter"), def.scatter.unwrap_or(0.0), DISTANCE),
             effects: self.effects(at.key("effects"), &def.effects),
         };
+        self.name_by_path::<VolleyId>(at, plain);
         Effect::Volley(add(&mut self.tables.volleys, volley))
     }
 
@@ -106,12 +109,8 @@ impl Compiler<'_> {
         if dodge {
             (buff.control, buff.dodge) = (None, true);
         }
-        let (names, duration) = (self.tables.names_mut::<BuffId>(), buff.duration);
-        let mut name = Problem { steps: at.steps(), ..Problem::new("") }.path();
-        while names.find(&name).is_some() {
-            name.push('\'');
-        }
-        let place = names.define(def.clone().display_name(at.last_key()).info(&name, None));
+        let duration = buff.duration;
+        let place = self.name_by_path::<BuffId>(at, |name| def.clone().display_name(at.last_key()).info(name, None));
         self.check.at_most(at, place + 1, MAX_DEFINITIONS);
         self.implied_buffs.push(buff);
         Grant::Buff { buff: BuffId(place as u16), duration, from_aura: false }

@@ -2,7 +2,7 @@
 
 use super::check::{AMOUNT, COORDINATE, PERIOD, SECONDS, between};
 use super::{Compiler, priority};
-use crate::limits::MAX_SECONDS;
+use crate::limits::{MAX_INSTANCES, MAX_SECONDS};
 use crate::rules::def::{BuffDef, Control, EffectDef, PulseDef, RemoveOn, Stacking};
 use crate::rules::tables::{Buff, Pulse};
 use crate::rules::{At, BuffId, Source, Time};
@@ -38,6 +38,7 @@ impl Compiler<'_> {
             .filter(|clash| clash.1)
             .for_each(|(key, _, message)| self.check.refuse(at.key(key), message));
 
+        let stack_limit = if stacking == Stacking::Independent { MAX_INSTANCES } else { u16::MAX };
         let timed = self.time(at.key("duration"), def.duration.unwrap_or(DEFAULT_SECONDS), PERIOD);
         let source = self.source(at, &def.source(), priority::BUFF, Source::default());
         let hurts =
@@ -53,8 +54,8 @@ impl Compiler<'_> {
         Buff {
             duration: if def.permanent { Time::NEVER } else { timed },
             stacking,
-            max_stacks: def.max_stacks.map_or(u16::MAX, |most| {
-                self.check.whole(at.key("max_stacks"), most, between(1.0, u16::MAX.into())) as u16
+            max_stacks: def.max_stacks.map_or(stack_limit, |most| {
+                self.check.whole(at.key("max_stacks"), most, between(1.0, stack_limit.into())) as u16
             }),
             max_duration: def.max_duration.map_or(Time::NEVER, |most| self.time(at.key("max_duration"), most, SECONDS)),
             harmful: def.harmful.unwrap_or(def.control.is_some() || hurts),

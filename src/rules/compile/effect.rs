@@ -2,7 +2,7 @@
 
 use super::check::{AMOUNT, CHANCE, DISTANCE, FACTOR, PERIOD, SIGNED, between};
 use super::{Compiler, add};
-use crate::limits::MAX_EFFECT_DEPTH;
+use crate::limits::{MAX_EFFECT_DEPTH, MAX_EFFECTS};
 use crate::rules::def::{BonusDef, BuffDef, Channel, Control, DamageDef, DispelDef, EffectDef, PartDef, PoolChangeDef};
 use crate::rules::tables::{Bonus, Damage, Dispel, Effect, Effects, Form, Grant, Level, Part};
 use crate::rules::{At, AttackTypeId, DamageTypeId, TagId, Tags, Time};
@@ -13,6 +13,7 @@ impl Compiler<'_> {
             self.check.refuse(at, format!("effects nest deeper than the limit of {MAX_EFFECT_DEPTH}"));
             return Effects::default();
         }
+        self.check.at_most(at, defs.len(), MAX_EFFECTS);
         self.effect_depth += 1;
         let effects = self.list(at, defs, Self::effect);
         self.effect_depth -= 1;

@@ -16,7 +16,7 @@ mod weapon;
 
 use super::def::{Amount, BuffDef, Control, FactionDef, ItemDef, Level, RulesDef, UpgradeDef};
 use super::tables::{self, Damage, Faction, Grant, Item, Roll, Tables, Upgrade};
-use super::{At, Definition, RulesError, Source, TagId, Tags, Time};
+use super::{At, Definition, Info, Problem, RulesError, Source, TagId, Tags, Time};
 use check::{AMOUNT, Bounds, CHANCE, Checker, LEVEL, between};
 use std::collections::BTreeMap;
 
@@ -78,7 +78,7 @@ pub(super) fn compile(def: &RulesDef) -> Result<Tables, RulesError> {
     compiler.tables.has_agendas =
         !def.abilities.is_empty() || compiler.tables.kinds.iter().any(|kind| kind.roam.is_some());
     compiler.tables.buffs.append(&mut compiler.implied_buffs);
-    compiler.check.finish(compiler.tables)
+    compiler.check.finish(compiler.tables).map(|tables| Tables { def: def.clone(), ..tables })
 }
 
 impl<'a> Compiler<'a> {
@@ -125,6 +125,16 @@ impl<'a> Compiler<'a> {
         if given && !met {
             self.check.refuse(at, format!("this key needs {what}"));
         }
+    }
+
+    /// Gives the next id of a sort to something that has no name but its path, by which saves know it.
+    fn name_by_path<Id: Definition>(&mut self, at: At<'_>, info: impl FnOnce(&str) -> Info) -> usize {
+        let (names, mut name) =
+            (self.tables.names_mut::<Id>(), Problem { steps: at.steps(), ..Problem::new("") }.path());
+        while names.find(&name).is_some() {
+            name.push('\'');
+        }
+        names.define(info(&name))
     }
 
     fn group(&mut self, name: &Option<String>) -> Option<u16> {

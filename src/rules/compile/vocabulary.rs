@@ -14,7 +14,7 @@ use crate::rules::{
 /// A weakness may be large, but a resistance of 25 is a percentage without its sign.
 const RESISTANCE: Bounds = fraction(-5.0, 1.0);
 
-fn plain(name: &str) -> Info {
+pub(super) fn plain(name: &str) -> Info {
     Info { name: name.into(), display_name: name.into(), ..Info::default() }
 }
 

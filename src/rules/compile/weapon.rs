@@ -1,11 +1,12 @@
 //! Compiles weapons and projectiles.
 
 use super::check::{DISTANCE, PERIOD, SECONDS, between};
+use super::vocabulary::plain;
 use super::{Compiler, add};
 use crate::limits::{MAX_COUNT, MAX_DISTANCE, MAX_WEAPONS};
-use crate::rules::At;
 use crate::rules::def::{BurstDef, Channel, DamageDef, OnLost, ProjectileDef, WeaponDef};
 use crate::rules::tables::{Projectile, Weapon};
+use crate::rules::{At, ProjectileId, WeaponId};
 use crate::space::half_angle_cosine;
 
 impl Compiler<'_> {
@@ -56,6 +57,7 @@ impl Compiler<'_> {
             let room = weapon.range - weapon.min_range;
             self.tables.narrowest_range = Some(crate::lanes::lesser(room, self.tables.narrowest_range.unwrap_or(room)));
         }
+        self.name_by_path::<WeaponId>(at, plain);
         add(&mut self.tables.weapons, weapon)
     }
 
@@ -79,6 +81,7 @@ impl Compiler<'_> {
             lifetime: def.lifetime.map(|seconds| self.time(at.key("lifetime"), seconds, PERIOD).next_tick()),
             arc_height: self.check.real(at.key("arc_height"), def.arc_height.unwrap_or(0.0), DISTANCE),
         };
+        self.name_by_path::<ProjectileId>(at, plain);
         add(&mut self.tables.projectiles, projectile)
     }
 }

@@ -92,7 +92,8 @@ choice! {
 }
 
 /// How an area weakens from its start (0) to its rim (1).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Falloff {
     /// `"none"`: full strength throughout.

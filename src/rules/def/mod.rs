@@ -21,7 +21,7 @@
 /// Declares an authored table: optional keys, no unknown ones, and a setter for each.
 macro_rules! table {
     ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* }) => {
-        #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, derive_setters::Setters)]
+        #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize, derive_setters::Setters)]
         #[serde(default, deny_unknown_fields)]
         #[setters(strip_option, into)]
         #[non_exhaustive]
@@ -119,7 +119,7 @@ macro_rules! entries {
 /// Declares an enum that files spell in snake case.
 macro_rules! choice {
     ($(#[$meta:meta])* pub enum $name:ident { $($variants:tt)* }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
         #[serde(rename_all = "snake_case")]
         #[non_exhaustive]
         $(#[$meta])*

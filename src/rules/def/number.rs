@@ -1,11 +1,11 @@
 //! Numbers that files may spell in more than one way.
 
 use serde::de::{Error, Unexpected};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_untagged::UntaggedEnumVisitor;
 
 /// A number, or a percentage in quotes: `0.1` and `"10%"` are the same.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Ratio(pub f64);
 
 /// A point on a pool's scale: a plain value, or a percentage of the maximum in quotes.
@@ -26,6 +26,27 @@ pub struct Amount {
     pub most: f64,
 }
 
+/// A decimal times a power of ten. Unlike arithmetic it rounds nothing, so `"7%"` is `0.07` to the last bit.
+fn shift(decimal: &str, places: i64) -> Option<String> {
+    let (digits, exponent) = decimal.split_once(['e', 'E']).unwrap_or((decimal, "0"));
+    Some(format!("{digits}e{}", i64::from(exponent.parse::<i32>().ok()?) + places))
+}
+
+impl Serialize for Level {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Value(value) => value.serialize(serializer),
+            Self::Share(share) => shift(&format!("{share:e}"), 2).map(|digits| digits + "%").serialize(serializer),
+        }
+    }
+}
+
+impl Serialize for Amount {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.least, self.most].serialize(serializer)
+    }
+}
+
 impl<'de> Deserialize<'de> for Level {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         const EXPECTED: &str = "a number, or a percentage such as \"10%\"";
@@ -34,10 +55,9 @@ impl<'de> Deserialize<'de> for Level {
             .i64(|whole| Ok(Self::Value(whole as f64)))
             .f64(|number| Ok(Self::Value(number)))
             .string(|text| {
-                let percent = text.trim().strip_suffix('%').and_then(|digits| digits.trim_end().parse::<f64>().ok());
-                percent
-                    .map(|percent| Self::Share(percent / 100.0))
-                    .ok_or_else(|| Error::invalid_value(Unexpected::Str(text), &EXPECTED))
+                let percent =
+                    text.trim().strip_suffix('%').and_then(|digits| shift(digits.trim_end(), -2)?.parse().ok());
+                percent.map(Self::Share).ok_or_else(|| Error::invalid_value(Unexpected::Str(text), &EXPECTED))
             })
             .deserialize(deserializer)
     }

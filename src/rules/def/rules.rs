@@ -136,7 +136,7 @@ definition! {
 }
 
 /// Declared names: a list of them, or a table that describes each.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Labels(pub BTreeMap<String, LabelDef>);
 
 impl<Name: Into<String>, Names: IntoIterator<Item = Name>> From<Names> for Labels {

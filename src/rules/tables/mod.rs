@@ -26,6 +26,9 @@ pub(crate) const USUAL_PRIORITY: f32 = 50.0;
 
 #[derive(Default)]
 pub(crate) struct Tables {
+    /// What these were compiled from, and its hash once someone has asked.
+    pub def: super::def::RulesDef,
+    pub fingerprint: std::sync::OnceLock<u64>,
     pub names: [Names; LISTS],
     pub tuning: Tuning,
     pub factions: Vec<Faction>,
