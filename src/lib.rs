@@ -5,6 +5,7 @@ pub mod design;
 mod lanes;
 pub mod limits;
 mod passes;
+mod replica;
 mod rules;
 mod scenario;
 mod space;
@@ -12,12 +13,14 @@ mod state;
 mod work;
 
 pub use battle::{
-    AbilityStatus, Battle, Breakdown, BuffApplication, BuffStatus, CastStatus, Columns, Config, Contribution,
-    Countdown, Damage, DamageHook, Error, Field, PoolStatus, PoolSwitch, Preview, Projectile, Selection, Space, Spawn,
-    Stats, Threads, Unit, Zone,
+    AbilityStatus, Battle, Breakdown, BuffApplication, BuffStatus, CastStatus, Columns, Command, Config, Contribution,
+    Countdown, Damage, DamageHook, Difference, Error, Field, FireHook, Intent, LoadError, Motion, Mover, Playback,
+    PlaybackError, PoolStatus, PoolSwitch, Preview, Projectile, ProjectileColumns, Replay, Reply, SIMULATION_VERSION,
+    Selection, Snapshot, Space, Spawn, Stats, Threads, Unit, Zone,
 };
 pub use glam::{Vec2, vec2};
-pub use passes::{CastRefusal, CastStart, PendingHit};
+pub use passes::{CastRefusal, CastStart, LineOfFire, PendingHit};
+pub use replica::{Feed, Replica};
 pub use rules::{
     AbilityId, ArmorTypeId, AttackTypeId, BuffId, CurveId, CustomEffectId, DamageSource, DamageTypeId, Definition,
     EffectId, EquipRefusal, Extra, FactionId, Goods, Immunity, Info, ItemId, KindId, LootTableId, Operation, PoolId,
@@ -26,7 +29,7 @@ pub use rules::{
 pub use scenario::{Outcome, Run, Scenario, Standing, Workload};
 pub use space::{Area, AreaError, Disc, SpatialIndex};
 pub use state::events::{self, EventKinds, Events};
-pub use state::{Order, Origin, Relation, Tally, Target, UnitId};
+pub use state::{Order, Origin, Relation, SightMask, Tally, Target, UnitId};
 pub use work::{Pass, Profile};
 
 /// Runs the Rust blocks of the manual as doctests.

@@ -65,3 +65,22 @@ pub const MAX_COUNT: u32 = 1_000;
 
 /// The most procs that may follow from one another.
 pub const MAX_CHAIN_DEPTH: u16 = 60_000;
+
+/// The most hits, grants, shots, areas and the like that one tick or command may cause, besides
+/// [`MAX_WORK_PER_UNIT`]. Shots and zones that are on the field already count against it.
+pub const MAX_WORK: usize = 1 << 22;
+
+/// What each unit adds to [`MAX_WORK`].
+pub const MAX_WORK_PER_UNIT: usize = 64;
+
+/// A battle with this many units takes no more summons.
+pub const MAX_UNITS_TO_SUMMON: usize = 1 << 21;
+
+/// The most ticks that one call of [`Battle::advance`](crate::Battle::advance) runs.
+pub const MAX_ADVANCE_TICKS: u32 = 3_600;
+
+/// The most cells in a [`SightMask`](crate::SightMask).
+pub const MAX_SIGHT_CELLS: usize = 1 << 28;
+
+/// The largest save, replay, update or list of commands, in bytes.
+pub const MAX_STORED_BYTES: u64 = 1 << 36;

@@ -1,6 +1,6 @@
 //! Casting, and reading cooldowns.
 
-use super::{Battle, Error, Unit};
+use super::{Battle, Command, Error, Unit};
 use crate::passes::{CastRefusal, CastStart};
 use crate::rules::{AbilityId, Definition, Time};
 use crate::space::AreaError;
@@ -61,6 +61,7 @@ impl Battle {
         &mut self,
         casts: &[(UnitId, AbilityId, Target)],
     ) -> Result<Vec<Result<CastStart, CastRefusal>>, Error> {
+        self.record(|| Command::Cast { casts: casts.into() });
         let checked =
             casts.iter().map(|&(unit, ability, target)| Ok((self.row(unit)?, self.known(ability)?, target.checked()?)));
         let (checked, tables): (Vec<_>, _) = (checked.collect::<Result<_, Error>>()?, &self.rules().0);
@@ -78,6 +79,7 @@ impl Battle {
 
     /// Ends the units' casts, and forgets their queued ones. A cast that has not taken effect is refunded.
     pub fn interrupt(&mut self, units: &[UnitId]) -> Result<(), Error> {
+        self.record(|| Command::Interrupt { units: units.into() });
         self.edit(units, |settler, row| settler.actor(row).abandon_casts())
     }
 }

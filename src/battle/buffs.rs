@@ -1,17 +1,18 @@
 //! Applying, removing and reading buffs.
 
-use super::{Battle, Error, Unit};
+use super::{Battle, Command, Error, Unit};
 use crate::limits::MAX_SECONDS;
 use crate::rules::def::Control;
 use crate::rules::{BuffId, Definition, Time};
 use crate::state::events::Removal;
 use crate::state::{Cause, DamageSource, UnitId, column};
+use serde::{Deserialize, Serialize};
 
 /// A buff to apply, and how. A [`BuffId`] converts to one with the defaults.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct BuffApplication {
-    buff: BuffId,
+    pub(super) buff: BuffId,
     seconds: Option<f32>,
     applier: Option<UnitId>,
 }
@@ -63,7 +64,9 @@ impl Battle {
     /// Applies a buff. Returns how many of the units it took on: not the dead, the immune, or those
     /// that already have it and cannot stack it.
     pub fn apply_buff(&mut self, units: &[UnitId], buff: impl Into<BuffApplication>) -> Result<usize, Error> {
-        let BuffApplication { buff, seconds, applier } = buff.into();
+        let buff = buff.into();
+        self.record(|| Command::ApplyBuff { units: units.into(), buff });
+        let BuffApplication { buff, seconds, applier } = buff;
         let duration = match seconds {
             None => self.rules().0.buffs[self.known(buff)?.index()].duration,
             Some(f32::INFINITY) => Time::NEVER,
@@ -90,6 +93,7 @@ impl Battle {
 
     /// Removes every instance of a buff, dispellable or not. Returns how many there were.
     pub fn remove_buff(&mut self, units: &[UnitId], buff: BuffId) -> Result<usize, Error> {
+        self.record(|| Command::RemoveBuff { units: units.into(), buff });
         let (buff, mut removed) = (self.known(buff)?, 0);
         self.edit(units, |settler, row| {
             removed += settler.actor(row).remove_buffs(Removal::Dispelled, |held, _| held.id == buff)

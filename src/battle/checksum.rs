@@ -1,13 +1,15 @@
 //! A hash of everything that decides the future.
 
 use super::Battle;
-use crate::rules::{FactionId, Time};
-use crate::state::{Digest, Order, Payload, PoolState, State, column, flag};
+use crate::rules::{Definition, FactionId, Time};
+use crate::state::digest::{Digest, hash_words, pair, point};
+use crate::state::{NO_ROW, Order, Payload, PoolState, Relation, Sheets, Shots, State, UnitId, column, flag};
 use crate::work::share;
 use glam::Vec2;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-const CHUNK_ROWS: usize = 4096;
+const CHUNK_ROWS: usize = 2048;
 
 impl Battle {
     /// A hash of the battle's logical state. Two battles with the same rules, seed and commands have the
@@ -15,47 +17,30 @@ impl Battle {
     pub fn checksum(&self) -> u64 {
         let (state, len) = (&self.state, self.unit_count());
         // Sums make the order of rows and shots irrelevant.
-        let units = self.pool.run_if(self.engine.is_worth_sharing(len), |workers| match workers {
-            1 => hash_units(state, 0..len),
-            _ => {
-                let mut sums = vec![0u64; workers];
-                share(&mut sums, (0..len).step_by(CHUNK_ROWS), |sum, first| {
-                    *sum = sum.wrapping_add(hash_units(state, first..len.min(first + CHUNK_ROWS)));
-                });
-                sums.into_iter().fold(0, u64::wrapping_add)
-            }
+        let sum = AtomicU64::new(0);
+        self.pool.run_if(self.engine.is_worth_sharing(len), |workers| {
+            share(&mut vec![(); workers], 0..len.div_ceil(CHUNK_ROWS).max(state.shots.len()), |(), number| {
+                let rows = len.min(number * CHUNK_ROWS)..len.min((number + 1) * CHUNK_ROWS);
+                let shots = state.shots.get(number).map_or(0, |page| hash_shots(page, &state.facts.sheets));
+                sum.fetch_add(hash_units(state, rows).wrapping_add(shots), Relaxed);
+            });
         });
         let (facts, mut digest) = (&state.facts, Digest::default());
-        let shots = state.shots.iter().flat_map(|page| page.iter()).map(|(shot, flight)| {
-            let following = flight.chased != crate::state::NO_ROW;
-            let (Payload::Weapon(payload) | Payload::Volley(payload)) = shot.payload;
-            shot.cause(flight.aim, None).digest(&mut digest, &facts.sheets).word(shot.id).word(shot.target.to_bits());
-            digest
-                .pair(payload, matches!(shot.payload, Payload::Volley(_)))
-                .pair(shot.projectile, following)
-                .word(shot.launched);
-            digest.point(flight.position).real(flight.step).real(shot.expected).finish()
-        });
-        let shots = shots.fold(0, u64::wrapping_add);
         let zones = state.zones.iter().map(|zone| {
-            zone.cause
-                .digest(&mut digest, &facts.sheets)
-                .word(zone.id)
-                .word(zone.zone)
-                .word(zone.next_pulse.0)
-                .word(zone.ends.0)
-                .finish()
+            let rest = [zone.id, zone.zone.into(), zone.next_pulse.0, zone.ends.0];
+            hash_words(rest, hash_words(zone.cause.words(&facts.sheets), 0))
         });
-        let shots = zones.fold(shots, u64::wrapping_add);
+        digest.word(zones.fold(sum.into_inner(), u64::wrapping_add));
 
-        digest.word(facts.seed).pair(facts.now, state.commands).word(units).word(shots);
+        digest.word(facts.seed).pair(facts.now, state.commands).word(state.hosts_recruits);
         for faction in facts.rules.all::<FactionId>() {
-            let [hostile, allied] =
-                [crate::Relation::Hostile, crate::Relation::Allied].map(|it| facts.relations.with(faction, it));
-            digest.word(hostile).word(allied).word(state.spawned[usize::from(faction.0)]);
+            let [hostile, allied] = [Relation::Hostile, Relation::Allied].map(|it| facts.relations.with(faction, it));
+            digest.word(hostile).word(allied).word(state.spawned[faction.index()]);
             digest.each(1, facts.sheets.upgrades(faction), |digest, &(upgrade, level)| digest.pair(upgrade.0, level));
+            digest.each(5, &facts.sight[faction.index()], |digest, mask| mask.digest(digest));
         }
-        digest.each(2, facts.ids.upcoming(), Digest::word);
+        let (vacancies, slots) = facts.ids.vacancies();
+        digest.word(slots).each(2, vacancies.map(UnitId::to_bits), Digest::word);
         digest.each(3, &state.links.of_child, |digest, (child, link)| {
             digest.word(child.to_bits()).word(link.parent.to_bits());
             digest.each(4, &link.pools, |digest, pool| {
@@ -66,47 +51,74 @@ impl Battle {
     }
 }
 
-fn hash_units(state: &State, rows: Range<usize>) -> u64 {
-    macro_rules! read {
-        ($($name:ident: $Column:ident),*) => { $(let $name = state.units.read::<column::$Column>();)* };
-    }
-    read!(id: Id, x: X, y: Y, sheet: Sheet, home: Home, ordinal: Ordinal, calm_at: CalmAt, flags: Flags, duty: CurrentDuty);
-    read!(step_x: StepX, step_y: StepY);
-    read!(goal_x: GoalX, goal_y: GoalY, queued: Queued, target: Target, reload: FirstReload);
-    read!(other_reloads: OtherReloads, extras: AnyExtras);
-    read!(facing_x: FacingX, facing_y: FacingY, health: Health, pool_states: PoolStates, buffs: ActiveBuffs, died_at: DiedAt);
-    let (facts, mut digest) = (&state.facts, Digest::default());
-    // A timer that has run out is the same as any other that has.
-    let (now, next_tick) = (facts.now, Time::at(facts.now + 1));
-    let hashes = rows.map(|row| {
-        let sheet = facts.sheets.get(sheet[row]);
-        let remembered = if sheet.auras.is_empty() { flag::REMEMBERED & !flag::FRESH } else { flag::REMEMBERED };
-        digest.word(id[row].to_bits()).word(sheet.key.loadout.digest()).word(target[row].to_bits()).real(health[row]);
-        digest.point(Vec2::new(x[row], y[row])).point(Vec2::new(facing_x[row], facing_y[row])).point(home[row]);
-        digest.point(Vec2::new(step_x[row], step_y[row]));
-        digest.point(Vec2::new(goal_x[row], goal_y[row])).pair(flags[row] & remembered, duty[row] as u8);
-        digest
-            .pair(ordinal[row], died_at[row])
-            .word(calm_at[row].get().saturating_sub(now))
-            .word(reload[row].normalised(next_tick));
-        digest.each(1, buffs[row].iter(), |digest, buff| {
-            digest
-                .pair(u32::from(buff.id.0) << 16 | u32::from(buff.stacks), buff.charge.to_bits())
-                .word(buff.dealer.id.to_bits());
-            buff.lineage
-                .digest(digest)
-                .word(buff.ends().0)
-                .word(buff.next_pulse().0)
-                .word(facts.sheets.get(buff.dealer.sheet).offense.digest)
-        });
-        extras[row].iter().for_each(|extras| _ = extras.digest(&mut digest, Time::at(now)));
-        digest.each(2, &other_reloads[row], |digest, &reload| digest.word(reload.normalised(next_tick)));
-        digest.each(3, &queued[row], |digest, &order| hash_order(digest, order));
-        digest.each(4, state.units.pool_values(row), |digest, &value| digest.real(value));
-        digest.each(5, pool_states[row].iter().filter(|state| **state != PoolState::new(state.pool)), hash_pool_state);
-        digest.finish()
+fn hash_shots(page: &Shots, sheets: &Sheets) -> u64 {
+    let hashes = page.iter().map(|(shot, flight)| {
+        let (Payload::Weapon(payload) | Payload::Volley(payload)) = shot.payload;
+        let switches = u32::from(matches!(shot.payload, Payload::Volley(_))) | u32::from(flight.chased != NO_ROW) << 1;
+        let [a, b, c, d, e, f] = shot.cause(flight.aim, None).words(sheets);
+        let (what, when) = (pair(payload, shot.projectile), pair(shot.launched, switches));
+        let (place, numbers) = (point(flight.position), point(Vec2::new(flight.step, shot.expected)));
+        hash_words([a, b, c, d, e, f, shot.id, shot.target.to_bits(), what, when, place, numbers], 0)
     });
     hashes.fold(0, u64::wrapping_add)
+}
+
+pub(super) fn hash_units(state: &State, rows: Range<usize>) -> u64 {
+    // Slices of one length need no checks of bounds.
+    macro_rules! slices {
+        ($($name:ident: $Column:ident),*) => {
+            read_columns!(state, $($name: $Column),*);
+            $(let $name = &$name[rows.clone()];)*
+        };
+    }
+    slices!(id: Id, x: X, y: Y, sheet: Sheet, home: Home, ordinal: Ordinal, calm_at: CalmAt, flags: Flags);
+    slices!(duty: CurrentDuty, step_x: StepX, step_y: StepY, goal_x: GoalX, goal_y: GoalY, queued: Queued);
+    slices!(target: Target, reload: FirstReload, other_reloads: OtherReloads, extras: AnyExtras, health: Health);
+    slices!(facing_x: FacingX, facing_y: FacingY, pool_states: PoolStates, buffs: ActiveBuffs, died_at: DiedAt);
+    let (facts, mut digest, mut sum) = (&state.facts, Digest::default(), 0u64);
+    // A timer that has run out is the same as any other that has.
+    let (now, next_tick, has_pools) = (facts.now, Time::at(facts.now + 1), !facts.rules.0.extra_pools.is_empty());
+    for at in 0..rows.len() {
+        let (sheet, of) = (facts.sheets.get(sheet[at]), |x: &[f32], y: &[f32]| point(Vec2::new(x[at], y[at])));
+        let remembered = if sheet.auras.is_empty() { flag::REMEMBERED & !flag::FRESH } else { flag::REMEMBERED };
+        let words = [
+            id[at].to_bits(),
+            sheet.key.loadout.digest(),
+            target[at].to_bits(),
+            (health[at] + 0.0).to_bits(),
+            of(x, y),
+            of(facing_x, facing_y),
+            of(step_x, step_y),
+            of(goal_x, goal_y),
+            point(home[at]),
+            pair(flags[at] & remembered | (duty[at] as u32) << 24, calm_at[at].get().saturating_sub(now)),
+            pair(ordinal[at], died_at[at]),
+            reload[at].normalised(next_tick),
+        ];
+        let mut hash = hash_words(words, 0);
+        for buff in buffs[at].iter() {
+            hash = hash_words(buff.words(), hash ^ facts.sheets.get(buff.dealer.sheet).offense.digest);
+        }
+        if has_pools
+            | (flags[at] & (flag::HAS_EXTRAS | flag::TENDED) != 0)
+            | !(other_reloads[at].is_empty() & queued[at].is_empty())
+        {
+            extras[at].iter().for_each(|extras| _ = extras.digest(&mut digest, Time::at(now)));
+            digest.each(2, &other_reloads[at], |digest, &reload| digest.word(reload.normalised(next_tick)));
+            digest.each(3, &queued[at], |digest, &order| hash_order(digest, order));
+            digest.each(4, state.units.pool_values(rows.start + at), |digest, &value| digest.real(value));
+            digest.each(
+                5,
+                pool_states[at].iter().filter(|state| **state != PoolState::new(state.pool)),
+                hash_pool_state,
+            );
+            if !digest.is_empty() {
+                hash = digest.word(hash).finish();
+            }
+        }
+        sum = sum.wrapping_add(hash);
+    }
+    sum
 }
 
 fn hash_order(digest: &mut Digest, order: Order) -> &mut Digest {

@@ -1,4 +1,4 @@
-//! Reading every unit and projectile at once.
+//! Reading every unit and zone at once.
 
 use super::Battle;
 use crate::rules::{AbilityId, FactionId, KindId, Time};
@@ -49,6 +49,11 @@ views! {
     x: X -> f32,
     /// The y of each centre.
     y: Y -> f32,
+    /// The x of each unit's move in the last tick. Draw it at `x - step_x * (1 - blend)`. For a unit that the
+    /// host moves, this is the straight step that it asks for.
+    step_x: StepX -> f32,
+    /// The y of each step.
+    step_y: StepY -> f32,
     /// The x of each facing, which has length 1.
     facing_x: FacingX -> f32,
     /// The y of each facing.
@@ -69,30 +74,6 @@ impl std::fmt::Debug for Columns<'_> {
     }
 }
 
-/// A shot in flight.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Projectile {
-    /// The same throughout its flight, and in its events.
-    pub id: u64,
-    /// Who fired it. The id may have gone stale.
-    pub owner: UnitId,
-    /// The kind of its owner.
-    pub kind: KindId,
-    /// The faction that it was fired for.
-    pub faction: FactionId,
-    /// Where it was launched.
-    pub origin: Vec2,
-    /// Where it is.
-    pub position: Vec2,
-    /// Where it is heading.
-    pub aim: Vec2,
-    /// How far above the ground to draw it: a parabola that peaks halfway at its `arc_height`.
-    pub height: f32,
-    /// The ability that launched it, if one did.
-    pub ability: Option<AbilityId>,
-}
-
 /// A lasting area on the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -110,28 +91,6 @@ pub struct Zone {
 }
 
 impl Battle {
-    /// The shots in flight. Their order is arbitrary, and may differ between machines.
-    pub fn projectiles(&self) -> impl Iterator<Item = Projectile> {
-        self.state.shots.iter().flat_map(|page| page.iter()).map(|(shot, flight)| {
-            let sheet = self.state.facts.sheets.get(shot.dealer.sheet);
-            let (owner, kind, faction) = (shot.dealer.id, sheet.kind, sheet.faction);
-            let (flown, left) = (flight.position.distance(shot.origin), flight.position.distance(flight.aim));
-            let way = if flown > 0.0 { flown / (flown + left) } else { 0.0 };
-            let arc_height = self.rules().0.projectiles[shot.projectile as usize].arc_height;
-            Projectile {
-                id: shot.id,
-                owner,
-                kind,
-                faction,
-                origin: shot.origin,
-                position: flight.position,
-                aim: flight.aim,
-                height: 4.0 * arc_height * way * (1.0 - way),
-                ability: shot.trail.ability(),
-            }
-        })
-    }
-
     /// The lasting areas on the ground. Their order is arbitrary, and may differ between machines.
     pub fn zones(&self) -> impl ExactSizeIterator<Item = Zone> {
         self.state.zones.iter().map(|zone| Zone {

@@ -1,20 +1,21 @@
 //! The host's own hits, heals and effects.
 
-use super::command::RowList;
-use super::{Battle, Error};
+use super::editing::RowList;
+use super::{Battle, Command, Error};
 use crate::passes::Chunk;
 use crate::rules::def::Channel;
 use crate::rules::tables::{self, Effect, Form, Grant, Level};
 use crate::rules::{AttackTypeId, DamageTypeId, Definition, EffectId};
 use crate::state::{Cause, DamageSource, Hit, Target, UnitId};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// A hit that the host deals, such as a trap's. It goes through the whole pipeline.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Damage {
     amount: f32,
-    form: Form,
+    pub(super) form: Form,
     attacker: Option<UnitId>,
     source: Option<DamageSource>,
 }
@@ -59,6 +60,7 @@ impl Damage {
 impl Battle {
     /// Deals a hit to each unit, with all that follows from it.
     pub fn damage(&mut self, victims: &[UnitId], damage: Damage) -> Result<(), Error> {
+        self.record(|| Command::Damage { victims: victims.into(), damage });
         let amount = Error::check_amount("damage", damage.amount)? as f32;
         self.known(damage.form.damage_type).and(self.known(damage.form.attack_type))?;
         let source = damage.source.unwrap_or(if damage.attacker.is_some() {
@@ -84,6 +86,7 @@ impl Battle {
 
     /// Heals each living unit. With a healer, its crit chance applies.
     pub fn heal(&mut self, units: &[UnitId], amount: f32, healer: Option<UnitId>) -> Result<(), Error> {
+        self.record(|| Command::Heal { units: units.into(), amount, healer });
         let scale = Error::check_amount("heal", amount)? as f32;
         let causes = self.causes(units.iter().copied().map(Target::Unit), healer, DamageSource::Ability)?;
         self.post(false, |chunk| {
@@ -97,6 +100,7 @@ impl Battle {
 
     /// Brings corpses back where they lie, with this much health: at least 1, at most their maximum.
     pub fn revive(&mut self, units: &[UnitId], health: f64) -> Result<(), Error> {
+        self.record(|| Command::Revive { units: units.into(), health });
         let health = Level { value: Error::check_amount("health", health)?, share: 0.0 };
         if let Some(&living) = units.iter().find(|&&unit| self.unit(unit).is_some_and(|unit| unit.is_alive())) {
             return Err(Error::NotDead(living));
@@ -109,6 +113,7 @@ impl Battle {
     /// An effect with an area needs the spatial index, which is rebuilt after anyone has moved or died.
     /// So pass many targets in one call.
     pub fn run_effect(&mut self, effect: EffectId, targets: &[Target], by: Option<UnitId>) -> Result<(), Error> {
+        self.record(|| Command::RunEffect { effect, targets: targets.into(), by });
         let effects = self.rules().0.named_effects[self.known(effect)?.index()];
         if by.is_none()
             && self.rules().0.any_effect(effects, &|effect| matches!(effect, Effect::Summon(_) | Effect::Move(_)))

@@ -85,6 +85,23 @@ pub enum Error {
     /// A faction is always allied with itself.
     #[error("a faction's relation to itself cannot change")]
     OwnFaction,
+    /// A slice does not have one item for each row.
+    #[error("{given} items were given for {rows} rows")]
+    WrongLength {
+        /// Its length.
+        given: usize,
+        /// How many units there are.
+        rows: usize,
+    },
+    /// A sight mask would have no effect.
+    #[error("a sight mask needs `fog = true` in the rules' tuning")]
+    NoFog,
+    /// A swap of rules has removed the faction that a [`Feed`](crate::Feed) is for.
+    #[error("the rules no longer have the faction `{0}`")]
+    FactionGone(String),
+    /// Nothing has been put in the snapshot.
+    #[error("the snapshot is empty")]
+    EmptySnapshot,
     /// The threads could not be started.
     #[error("cannot start the threads: {0}")]
     Threads(String),

@@ -46,7 +46,7 @@ pub trait DamageHook: Send + Sync {
 
 /// The battle as a hook sees it. Health is current; positions, stats and `is_alive` are from the start of the tick.
 #[derive(Clone, Copy)]
-pub struct Field<'a>(&'a State);
+pub struct Field<'a>(pub(super) &'a State);
 
 impl<'a> Field<'a> {
     /// The unit of an id, or `None` if the id is stale.
@@ -77,9 +77,10 @@ impl Battle {
         self.hooks.hooks.push(Box::new(hook));
     }
 
-    /// Removes every hook.
+    /// Removes every hook, for damage and for lines of fire.
     pub fn clear_hooks(&mut self) {
         self.hooks.hooks.clear();
+        self.gunnery.hook = None;
     }
 }
 

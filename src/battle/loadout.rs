@@ -1,7 +1,7 @@
 //! Commands that change what a unit is: sources, equipment, tags, level, kind, faction and parent.
 
-use super::{Battle, Error};
-use crate::limits::{MAX_LEVEL, MAX_VALUE};
+use super::{Battle, Command, Error};
+use crate::limits::{MAX_DEFINITIONS, MAX_LEVEL, MAX_VALUE};
 use crate::rules::def::RemoveOn;
 use crate::rules::{
     AbilityId, BuffId, FactionId, Immunity, ItemId, KindId, Operation, Override, PoolId, Source, TagId, Trait,
@@ -16,10 +16,17 @@ pub(super) fn check_level(level: u32) -> Result<u32, Error> {
 }
 
 impl State {
-    pub(super) fn checked_source(&self, source: Source) -> Result<Arc<Source>, Error> {
-        for modifier in &source.modifiers {
+    pub(super) fn checked_source(&self, mut source: Source) -> Result<Arc<Source>, Error> {
+        let entries = source.modifiers.len().max(source.overrides.len()).max(source.immunities.len());
+        Error::check("number of entries in a source", entries as f64, 0.0, MAX_DEFINITIONS as f64)?;
+        for modifier in &mut source.modifiers {
             let least = if modifier.operation == Operation::Multiply { 0.0 } else { -MAX_VALUE };
-            self.known(modifier.stat).and(Error::check("modifier", modifier.value, least.into(), MAX_VALUE.into()))?;
+            modifier.value = self.known(modifier.stat).and(Error::check(
+                "modifier",
+                modifier.value,
+                least.into(),
+                MAX_VALUE.into(),
+            ))? as f32;
         }
         for &(value, _) in &source.overrides {
             match value {
@@ -46,18 +53,21 @@ impl State {
 impl Battle {
     /// Puts a source on units under a name, replacing any that they have of that name.
     pub fn set_source(&mut self, units: &[UnitId], name: &str, source: Source) -> Result<(), Error> {
+        self.record(|| Command::SetSource { units: units.into(), name: name.into(), source: source.clone() });
         let (name, source) = (name.into(), self.state.checked_source(source)?);
         self.change_loadouts(units, |loadout| loadout.set_source(&name, Some(&source)))
     }
 
     /// Takes a named source off the units that have it.
     pub fn remove_source(&mut self, units: &[UnitId], name: &str) -> Result<(), Error> {
+        self.record(|| Command::RemoveSource { units: units.into(), name: name.into() });
         let name = name.into();
         self.change_loadouts(units, |loadout| loadout.set_source(&name, None))
     }
 
     /// Equips each unit with an item. Its slots must be free.
     pub fn equip(&mut self, units: &[UnitId], item: ItemId) -> Result<(), Error> {
+        self.record(|| Command::Equip { units: units.into(), item });
         let (item, rules) = (self.known(item)?, self.rules().clone());
         self.try_change_loadouts(units, |unit, level, loadout| {
             rules.0.can_equip(item, &loadout.items, level).map_err(|refusal| Error::CannotEquip(unit, refusal))?;
@@ -68,6 +78,7 @@ impl Battle {
 
     /// Takes one of an item off each unit.
     pub fn unequip(&mut self, units: &[UnitId], item: ItemId) -> Result<(), Error> {
+        self.record(|| Command::Unequip { units: units.into(), item });
         let item = self.known(item)?;
         self.try_change_loadouts(units, |unit, _, loadout| {
             loadout.unequip(item).then_some(()).ok_or(Error::NotEquipped(unit))
@@ -76,6 +87,7 @@ impl Battle {
 
     /// Gives units a tag, or takes it away. This outranks their kind, but not an item or a buff that gives the tag.
     pub fn set_tag(&mut self, units: &[UnitId], tag: TagId, tagged: bool) -> Result<(), Error> {
+        self.record(|| Command::SetTag { units: units.into(), tag, tagged });
         let bit = 1 << self.known(tag)?.0;
         let (added, removed) = if tagged { (bit, 0) } else { (0, bit) };
         self.change_loadouts(units, |loadout| {
@@ -86,18 +98,21 @@ impl Battle {
 
     /// Makes units immune, or not. This outranks their kind, but not an item or a buff. Buffs that they have stay.
     pub fn set_immunity(&mut self, units: &[UnitId], immunity: Immunity, immune: bool) -> Result<(), Error> {
+        self.record(|| Command::SetImmunity { units: units.into(), immunity, immune });
         self.state.check_immunity(immunity)?;
         self.change_loadouts(units, |loadout| switch(&mut loadout.immunities, immunity, immune))
     }
 
     /// Grants units an ability, or revokes it. This outranks their kind, but not an item or a buff that grants it.
     pub fn set_ability(&mut self, units: &[UnitId], ability: AbilityId, granted: bool) -> Result<(), Error> {
+        self.record(|| Command::SetAbility { units: units.into(), ability, granted });
         let ability = self.known(ability)?;
         self.change_loadouts(units, |loadout| switch(&mut loadout.abilities, ability, granted))
     }
 
     /// Switches on or off the units' auras that grant a buff. Switching one on switches off the others in its group.
     pub fn switch_aura(&mut self, units: &[UnitId], buff: BuffId, on: bool) -> Result<(), Error> {
+        self.record(|| Command::SwitchAura { units: units.into(), buff, on });
         let buff = self.known(buff)?;
         let auras = &self.rules().0.auras;
         let in_its_group = |group| auras.iter().any(|aura| aura.buff == buff && aura.group == Some(group));
@@ -111,6 +126,7 @@ impl Battle {
 
     /// Sets the units' level, from 1, with no experience toward the next. They keep items that need a higher one.
     pub fn set_level(&mut self, units: &[UnitId], level: u32) -> Result<(), Error> {
+        self.record(|| Command::SetLevel { units: units.into(), level });
         let level = check_level(level)?;
         self.change_loadouts(units, |loadout| loadout.level = level)?;
         self.edit(units, |settler, row| {
@@ -123,6 +139,7 @@ impl Battle {
 
     /// Hands units to another faction, whose upgrades they then have.
     pub fn set_faction(&mut self, units: &[UnitId], faction: FactionId) -> Result<(), Error> {
+        self.record(|| Command::SetFaction { units: units.into(), faction });
         let faction = self.known(faction)?;
         self.change_loadouts(units, |loadout| loadout.faction = faction)
     }
@@ -130,6 +147,7 @@ impl Battle {
     /// Turns units into another kind in place. They keep their ids, orders, buffs, items, level and sources.
     /// A pool that both kinds have keeps its ratio.
     pub fn morph(&mut self, units: &[UnitId], kind: KindId) -> Result<(), Error> {
+        self.record(|| Command::Morph { units: units.into(), kind });
         let kind = self.known(kind)?;
         let corpse = units.iter().find(|&&unit| self.unit(unit).is_some_and(|unit| !unit.is_alive()));
         if let Some(&corpse) =
@@ -142,6 +160,7 @@ impl Battle {
 
     /// Sets the level of an upgrade for a whole faction, and for the units that it spawns later. 0 removes it.
     pub fn set_upgrade(&mut self, faction: FactionId, upgrade: UpgradeId, level: u32) -> Result<(), Error> {
+        self.record(|| Command::SetUpgrade { faction, upgrade, level });
         self.known(faction).and(self.known(upgrade)).and(Error::check("level", level, 0.0, MAX_LEVEL.into()))?;
         if self.upgrade_level(faction, upgrade) != level {
             let Self { state, engine, pool, .. } = self;
@@ -163,6 +182,7 @@ impl Battle {
     /// Gives units a parent, whose stats and pools their kind's `links` follow, or takes it away.
     /// Despawning a parent frees its children.
     pub fn set_parent(&mut self, units: &[UnitId], parent: Option<UnitId>) -> Result<(), Error> {
+        self.record(|| Command::SetParent { units: units.into(), parent });
         self.rows(units).and(parent.map(|parent| self.row(parent)).transpose())?;
         let links = &self.state.links;
         // Only a unit with children, or the parent itself, can close a circle.
@@ -175,7 +195,7 @@ impl Battle {
         }
         for &unit in units {
             self.engine.unlink(&mut self.state, unit);
-            parent.into_iter().for_each(|parent| self.state.links.link(unit, parent));
+            parent.into_iter().for_each(|parent| _ = self.state.links.link(unit, parent));
         }
         self.engine.follow_changed(&mut self.state, units);
         self.conclude();

@@ -1,5 +1,10 @@
 //! What a host calls: commands, views and queries.
 
+/// Borrows columns under these names.
+macro_rules! read_columns {
+    ($state:expr, $($name:ident: $Column:ident),*) => { $(let $name = $state.units.read::<column::$Column>();)* };
+}
+
 mod abilities;
 mod buffs;
 mod checksum;
@@ -7,31 +12,49 @@ mod columns;
 mod command;
 mod config;
 mod damage;
+mod difference;
+mod editing;
 mod error;
+mod gunnery;
 mod hooks;
+mod hosted;
+mod intents;
 mod loadout;
 mod orders;
 mod pools;
 mod presence;
+mod projectiles;
 mod queries;
+mod replay;
+pub(crate) mod saves;
+mod snapshot;
 mod spawn;
 mod stats;
+mod stepping;
 mod unit;
 
 pub use abilities::{AbilityStatus, CastStatus, Countdown};
 pub use buffs::{BuffApplication, BuffStatus};
-pub use columns::{Columns, Projectile, Zone};
+pub use columns::{Columns, Zone};
+pub use command::{Command, Reply};
 pub use config::{Config, Threads};
 pub use damage::Damage;
+pub use difference::Difference;
 pub use error::Error;
+pub use gunnery::FireHook;
 pub use hooks::{DamageHook, Field};
+pub use hosted::Mover;
+pub use intents::{Intent, Motion};
 pub use pools::{PoolStatus, PoolSwitch};
+pub use projectiles::{Projectile, ProjectileColumns};
 pub use queries::{Selection, Space};
+pub use replay::{Playback, PlaybackError, Replay};
+pub use saves::LoadError;
+pub use snapshot::Snapshot;
 pub use spawn::Spawn;
 pub use stats::{Breakdown, Contribution, Preview, Stats};
 pub use unit::Unit;
 
-use crate::limits::MAX_TICKS;
 use crate::passes::Engine;
 use crate::rules::{FactionId, Rules};
 use crate::state::events::{EventKinds, Events};
@@ -39,15 +62,23 @@ use crate::state::{Relation, State, Tally};
 use crate::work::Profile;
 use config::Pool;
 
+/// Rises with every release that changes what happens in a battle. Lockstep peers must agree on it, and on
+/// [`Rules::fingerprint`].
+pub const SIMULATION_VERSION: u32 = 1;
+
 /// One fight, stepped at a fixed rate.
 ///
 /// A command takes effect when it is called, between ticks. One that returns an error has changed
 /// nothing, even if it named many units and only one was at fault.
 pub struct Battle {
-    state: State,
-    engine: Engine,
+    pub(crate) state: State,
+    pub(crate) engine: Engine,
     pool: Pool,
     hooks: hooks::Installed,
+    gunnery: gunnery::Gunnery,
+    journal: Option<replay::Journal>,
+    /// The share of a tick that `advance` has left over.
+    blend: f64,
 }
 
 impl Battle {
@@ -65,17 +96,10 @@ impl Battle {
             engine,
             pool,
             hooks: hooks::Installed::default(),
+            gunnery: gunnery::Gunnery::default(),
+            journal: None,
+            blend: 0.0,
         })
-    }
-
-    /// Runs one tick.
-    pub fn step(&mut self) {
-        if self.tick() == MAX_TICKS {
-            return;
-        }
-        let Self { state, engine, pool, hooks } = self;
-        let hooks = hooks.if_any();
-        pool.run_if(engine.is_worth_sharing(state.units.len()), |workers| engine.tick(state, workers, hooks));
     }
 
     /// The rules that it runs by.
@@ -124,6 +148,7 @@ impl Battle {
 
     /// Changes how two different factions stand. Units drop targets that are no longer enemies.
     pub fn set_relation(&mut self, a: FactionId, b: FactionId, relation: Relation) -> Result<(), Error> {
+        self.record(|| Command::SetRelation { a, b, relation });
         if self.known(a)? == self.known(b)? {
             return Err(Error::OwnFaction);
         }

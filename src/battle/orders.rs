@@ -1,6 +1,6 @@
 //! Giving orders.
 
-use super::{Battle, Error};
+use super::{Battle, Command, Error};
 use crate::passes::Actor;
 use crate::rules::{Definition, FactionId};
 use crate::space::{AreaError, within_world};
@@ -17,11 +17,13 @@ impl Order {
 impl Battle {
     /// Replaces the units' orders, and interrupts their casts. A group keeps its shape: its centre goes to the point.
     pub fn order(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
+        self.record(|| Command::Order { units: units.into(), order });
         self.order_group(units, order, replace)
     }
 
     /// Adds an order for after the moves that the units already have. A unit with none starts on it at once.
     pub fn queue_order(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
+        self.record(|| Command::QueueOrder { units: units.into(), order });
         self.order_group(units, order, |unit, order| {
             if unit.is_busy() { unit.me.queued[unit.at].insert(0, order) } else { unit.begin(order) }
         })
@@ -29,6 +31,7 @@ impl Battle {
 
     /// Gives each unit an order of its own, to exactly its point.
     pub fn order_each(&mut self, orders: &[(UnitId, Order)]) -> Result<(), Error> {
+        self.record(|| Command::OrderEach { orders: orders.into() });
         let checked = orders.iter().map(|&(unit, order)| {
             self.check_quarry(order, self.unit(unit).into_iter().map(|unit| unit.faction()))?;
             Ok((self.row(unit)?, order.checked()?))

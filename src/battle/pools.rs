@@ -1,11 +1,12 @@
 //! Changing and reading pools.
 
-use super::{Battle, Error, Unit};
+use super::{Battle, Command, Error, Unit};
 use crate::passes::Actor;
 use crate::rules::def::ResetTo;
 use crate::rules::tables::Pool;
 use crate::rules::{Definition, PoolId};
 use crate::state::{PoolState, UnitId, column};
+use serde::{Deserialize, Serialize};
 
 /// One pool of one unit.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +27,7 @@ pub struct PoolStatus {
 }
 
 /// Something about a pool that the host can turn on and off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum PoolSwitch {
     /// While off, the pool is frozen. `disable_when_empty` turns it off.
@@ -68,6 +69,7 @@ impl Unit<'_> {
 impl Battle {
     /// Takes an amount from a pool of each unit, if every one of them can pay. Spending the last health kills.
     pub fn spend(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
+        self.record(|| Command::Spend { units: units.into(), pool, amount });
         let amount = Error::check_amount("amount", amount)?;
         let mut rows = self.rows_with_pool(units, pool)?;
         rows.sort_unstable();
@@ -94,12 +96,14 @@ impl Battle {
 
     /// Adds an amount to a pool of each unit, up to its maximum. The dead gain no health.
     pub fn restore(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
+        self.record(|| Command::Restore { units: units.into(), pool, amount });
         let amount = Error::check_amount("amount", amount)?;
         self.edit_pools(units, pool, |unit, def| _ = unit.change_pool(def, amount, UnitId::NONE))
     }
 
     /// Takes an amount from a pool of each unit, down to its minimum.
     pub fn drain(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
+        self.record(|| Command::Drain { units: units.into(), pool, amount });
         let amount = Error::check_amount("amount", amount)?;
         self.edit_pools(units, pool, |unit, def| _ = unit.change_pool(def, -amount, UnitId::NONE))
     }
@@ -107,12 +111,14 @@ impl Battle {
     /// Puts a pool at a value within its bounds, whatever its multiplier, switches and waits.
     /// Health of 0 kills, and the dead gain none.
     pub fn set_pool(&mut self, units: &[UnitId], pool: PoolId, value: f64) -> Result<(), Error> {
+        self.record(|| Command::SetPool { units: units.into(), pool, value });
         let value = Error::check_amount("value", value)?;
         self.edit_pools(units, pool, |unit, def| _ = unit.put_pool(def, value))
     }
 
     /// Returns a pool to its `reset_to` value and its switches to their defaults. The dead gain no health.
     pub fn reset_pool(&mut self, units: &[UnitId], pool: PoolId) -> Result<(), Error> {
+        self.record(|| Command::ResetPool { units: units.into(), pool });
         self.edit_pools(units, pool, |unit, def| {
             let max = *unit.cells(def).max;
             let value = match def.reset_to {
@@ -128,6 +134,7 @@ impl Battle {
 
     /// Turns something about a pool on or off.
     pub fn switch_pool(&mut self, units: &[UnitId], pool: PoolId, switch: PoolSwitch, on: bool) -> Result<(), Error> {
+        self.record(|| Command::SwitchPool { units: units.into(), pool, switch, on });
         self.edit_pools(units, pool, |unit, _| {
             unit.edit_pool_state(pool, |state| match switch {
                 PoolSwitch::Enabled => state.enabled = on,
@@ -140,6 +147,7 @@ impl Battle {
 
     /// Restarts the units' combat timers, as a hit does.
     pub fn mark_in_combat(&mut self, units: &[UnitId]) -> Result<(), Error> {
+        self.record(|| Command::MarkInCombat { units: units.into() });
         let calm_at = self.tick() + self.rules().0.tuning.combat_ticks;
         self.edit(units, |settler, row| settler.rows.bodies.calm_at[row].set(calm_at))
     }
@@ -148,7 +156,7 @@ impl Battle {
         self.rules().info(pool).map(|info| info.name.clone()).unwrap_or_default()
     }
 
-    fn rows_with_pool(&self, units: &[UnitId], pool: PoolId) -> Result<super::command::RowList, Error> {
+    fn rows_with_pool(&self, units: &[UnitId], pool: PoolId) -> Result<super::editing::RowList, Error> {
         let (pool, rows, kinds) = (self.known(pool)?, self.rows(units)?, self.state.units.read::<column::Kind>());
         match rows.iter().position(|&row| self.rules().0.kinds[kinds[row].index()].pool(pool).is_none()) {
             Some(place) => Err(Error::NoSuchPool { unit: units[place], pool: self.pool_name(pool) }),

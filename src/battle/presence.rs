@@ -1,6 +1,6 @@
 //! Taking units off the field and back, threat, and experience.
 
-use super::{Battle, Error, Unit};
+use super::{Battle, Command, Error, Unit};
 use crate::rules::Definition;
 use crate::state::{UnitId, column};
 use glam::Vec2;
@@ -9,12 +9,14 @@ impl Battle {
     /// Takes units off the field, as into a garrison or a transport. Nothing there finds them and they do
     /// nothing, but their pools, buffs and cooldowns run on, and the host's commands reach them.
     pub fn withdraw(&mut self, units: &[UnitId]) -> Result<(), Error> {
+        self.record(|| Command::Withdraw { units: units.into() });
         self.edit(units, |settler, row| settler.set_withdrawn(row, true))
     }
 
     /// Puts each unit on the field at a position.
     pub fn deploy(&mut self, places: &[(UnitId, Vec2)]) -> Result<(), Error> {
-        self.teleport(places)?;
+        self.record(|| Command::Deploy { places: places.into() });
+        self.relocate(places)?;
         let units: Vec<_> = places.iter().map(|place| place.0).collect();
         self.edit(&units, |settler, row| settler.set_withdrawn(row, false))
     }
@@ -22,6 +24,7 @@ impl Battle {
     /// Adds to a rival's entry in each unit's threat table, or with a negative amount takes from it.
     /// Units without a table are passed over.
     pub fn add_threat(&mut self, units: &[UnitId], rival: UnitId, amount: f32) -> Result<(), Error> {
+        self.record(|| Command::AddThreat { units: units.into(), rival, amount });
         let most = crate::rules::check::VALUE_LIMIT;
         let amount = self.row(rival).and(Error::check("threat", amount, -most, most))? as f32;
         self.edit(units, |settler, row| {
@@ -31,6 +34,7 @@ impl Battle {
 
     /// Gives each unit that has a curve this much experience, times its `xp_gain_multiplier`.
     pub fn add_experience(&mut self, units: &[UnitId], amount: f64) -> Result<(), Error> {
+        self.record(|| Command::AddExperience { units: units.into(), amount });
         let amount = Error::check_amount("experience", amount)?;
         self.edit(units, |settler, row| settler.actor(row).gain_experience(amount))
     }

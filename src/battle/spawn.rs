@@ -1,17 +1,18 @@
 //! Adding, removing and placing units.
 
-use super::{Battle, Error};
+use super::{Battle, Command, Error};
 use crate::limits::MAX_UNITS;
 use crate::passes::{self, Recruit};
 use crate::rules::{FactionId, KindId};
 use crate::space::AreaError;
-use crate::state::{Bodies, Order, UnitId};
+use crate::state::{Order, Rows, UnitId};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// A unit to add. By default it stands idle at the origin, facing along x.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
-pub struct Spawn(Recruit);
+pub struct Spawn(pub(super) Recruit);
 
 impl Spawn {
     /// A unit of a kind, for a faction.
@@ -67,6 +68,7 @@ impl Battle {
     }
 
     fn spawn_each(&mut self, spawns: &[Spawn], spawned: impl FnMut(UnitId)) -> Result<(), Error> {
+        self.record(|| Command::Spawn { spawns: spawns.into() });
         let total = self.unit_count() + spawns.len();
         if total > MAX_UNITS {
             return Err(Error::TooManyUnits(total));
@@ -88,6 +90,7 @@ impl Battle {
 
     /// Removes many units.
     pub fn despawn_all(&mut self, units: &[UnitId]) -> Result<(), Error> {
+        self.record(|| Command::Despawn { units: units.into() });
         units.iter().try_for_each(|&unit| self.row(unit).map(drop))?;
         passes::despawn(&mut self.engine, &mut self.state, units);
         self.conclude();
@@ -96,22 +99,35 @@ impl Battle {
 
     /// Puts each unit at a position.
     pub fn teleport(&mut self, moves: &[(UnitId, Vec2)]) -> Result<(), Error> {
-        self.place(moves, |bodies, row, to| (bodies.x[row], bodies.y[row]) = to.into())?;
+        self.record(|| Command::Teleport { moves: moves.into() });
+        self.relocate(moves)
+    }
+
+    pub(super) fn relocate(&mut self, moves: &[(UnitId, Vec2)]) -> Result<(), Error> {
+        self.place(moves, AreaError::check_position, |Rows { bodies, .. }, row, to| {
+            (bodies.x[row], bodies.y[row]) = to.into()
+        })?;
         self.engine.indexed = false;
         Ok(())
     }
 
     /// Sets where each unit respawns, roams and is leashed to, which at first is where it was spawned.
     pub fn set_home(&mut self, homes: &[(UnitId, Vec2)]) -> Result<(), Error> {
-        self.place(homes, |bodies, row, home| bodies.home[row] = home)
+        self.record(|| Command::SetHome { homes: homes.into() });
+        self.place(homes, AreaError::check_position, |rows, row, home| rows.bodies.home[row] = home)
     }
 
-    fn place(&mut self, places: &[(UnitId, Vec2)], put: impl Fn(&mut Bodies<'_>, usize, Vec2)) -> Result<(), Error> {
-        let checked = places.iter().map(|&(unit, at)| Ok((self.row(unit)?, AreaError::check_position(at)?)));
+    pub(super) fn place(
+        &mut self,
+        places: &[(UnitId, Vec2)],
+        check: impl Fn(Vec2) -> Result<Vec2, AreaError>,
+        put: impl Fn(&mut Rows<'_>, usize, Vec2),
+    ) -> Result<(), Error> {
+        let checked = places.iter().map(|&(unit, at)| Ok((self.row(unit)?, check(at)?)));
         let checked: Vec<_> = checked.collect::<Result<_, Error>>()?;
         let mut columns = self.state.units.borrow();
-        let mut bodies = columns.rows().bodies;
-        checked.into_iter().for_each(|(row, at)| put(&mut bodies, row, at));
+        let mut rows = columns.rows();
+        checked.into_iter().for_each(|(row, at)| put(&mut rows, row, at));
         Ok(())
     }
 }

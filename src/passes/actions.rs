@@ -15,7 +15,16 @@ use smallvec::SmallVec;
 impl Scene<'_> {
     #[inline(never)]
     pub(super) fn act(&self, effect: Effect, cause: &Cause, out: &mut Outbox) {
+        let work = match effect {
+            Effect::Volley(volley) => self.tables.volleys[volley as usize].count,
+            Effect::Chain(chain) => self.tables.chains[chain as usize].bounce.count,
+            Effect::Summon(summon) => self.tables.summons[summon as usize].count,
+            _ => 1,
+        };
+        // As in an area, nothing skips the mail.
+        let victim = out.victim.take();
         match effect {
+            _ if !out.spend(work) => {}
             Effect::Zone(zone) => self.lay_zone(zone, cause, out),
             Effect::Volley(volley) => self.loose_volley(volley, cause, out),
             Effect::Move(grant) => self.move_causer(grant, cause, out),
@@ -40,6 +49,7 @@ impl Scene<'_> {
             }
             Effect::Damage(_) | Effect::Grant(_) | Effect::Area(_) | Effect::OnSelf(_) => {}
         }
+        out.victim = victim;
     }
 
     /// An id for something that an effect makes. An area runs one effect on many units with the same dice.

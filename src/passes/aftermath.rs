@@ -2,7 +2,7 @@
 
 use super::{Engine, Hooks, Recruit, Settler, roster};
 use crate::lanes::direction_at;
-use crate::limits::MAX_UNITS;
+use crate::limits::MAX_UNITS_TO_SUMMON;
 use crate::rules::Definition;
 use crate::space::within_world;
 use crate::state::{Order, State, Summons};
@@ -46,7 +46,7 @@ impl Engine {
     }
 
     /// Everyone's list in one, in the memory of the first worker's, which the caller puts back.
-    fn take_all<T>(&mut self, list: impl Fn(&mut super::Outbox) -> &mut Vec<T>) -> Vec<T> {
+    pub(super) fn take_all<T>(&mut self, list: impl Fn(&mut super::Outbox) -> &mut Vec<T>) -> Vec<T> {
         let mut all = std::mem::take(list(&mut self.workers[0].out));
         self.workers.iter_mut().for_each(|worker| all.append(list(&mut worker.out)));
         all
@@ -59,7 +59,10 @@ impl Engine {
             &rules.0.kinds[def.kind.index()],
             (cause.aim - cause.origin).normalize_or(glam::Vec2::X).map(crate::lanes::snap),
         );
-        let recruits = (0..(def.count as usize).min(MAX_UNITS - first)).map(|number| {
+        if first >= MAX_UNITS_TO_SUMMON {
+            return self.workers[0].out.tally.overloads += 1;
+        }
+        let recruits = (0..def.count as usize).map(|number| {
             // The middle of the spiral is taken if the summons is aimed at a unit.
             let place = (number + usize::from(cause.target.is_some())) as f32;
             let position = within_world(

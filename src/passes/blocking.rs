@@ -33,7 +33,8 @@ pub(super) fn stop_at_pinned(
         let [x, y, radius]: [f32x8; 3] = [load(me.step_x, at), load(me.step_y, at), load(bodies.radius, me.first + at)];
         let squared = x * x + y * y;
         let leans = by_lane(|lane| std::mem::take(leaning[at + lane].get_mut()).into());
-        lt(radius * radius, squared) | (has_any(u32x8::from_array(leans), u32::MAX) & lt(f32x8::ZERO, squared))
+        let presses = has_any(u32x8::from_array(leans), u32::MAX) & lt(f32x8::ZERO, squared);
+        (lt(radius * radius, squared) | presses) & !has_any(load(me.flags, at), flag::HOSTED)
     });
     for &at in rows {
         let at = at as usize;

@@ -183,7 +183,9 @@ impl Actor<'_, '_> {
             Some(Cast { ability: id, target, from: now, until: now + ability.cast_time, next_pulse: None });
         self.report_cast(id, target, CastChange::Started);
         self.break_buffs(RemoveOn::Cast);
-        if let Some(way) = (aim - self.position()).try_normalize().filter(|_| self.kind().turn.is_none()) {
+        if let Some(way) =
+            (aim - self.position()).try_normalize().filter(|_| self.kind().turn.is_none() && !self.has(flag::HOSTED))
+        {
             (self.me.facing_x[self.at], self.me.facing_y[self.at]) = way.map(crate::lanes::snap).into();
         }
         self.advance_cast(scene);
@@ -225,7 +227,7 @@ impl Actor<'_, '_> {
         let Ok((aim, row)) = self.aim(scene, ability, cast.target) else { return self.interrupt() };
         let dice = self.facts.dice(self.id(), Purpose::Cast, self.casts_this_tick());
         let cause = Cause::new(self.as_dealer(), DamageSource::Ability, dice, self.position());
-        let cause = Cause { trail: Trail::of_ability(cast.ability), ..cause.at(aim, row) };
+        let cause = Cause { trail: Trail::default().with_ability(Some(cast.ability)), ..cause.at(aim, row) };
         if cast.next_pulse.is_none() {
             self.release(cast.ability, ability);
             self.report_cast(cast.ability, cast.target, CastChange::Released);

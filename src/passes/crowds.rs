@@ -38,7 +38,12 @@ pub(super) struct Heft {
     id: UnitId,
 }
 
-impl Pushers<'_> {
+impl<'a> Pushers<'a> {
+    pub fn unmerged(scene: Scene<'a>) -> Self {
+        let (discs, first_crowd) = (scene.bodies.discs(), scene.bodies.x.len());
+        Self { index: scene.index, discs, members: [&[]; 2], first_crowd, crowds: &[] }
+    }
+
     /// What tells a body from another on its very point. A crowd's is no member's own.
     pub fn id(&self, scene: Scene<'_>, row: u32) -> UnitId {
         let crowd = (row as usize).checked_sub(self.first_crowd);
@@ -106,14 +111,12 @@ impl Crowds {
         if scene.index.grids().any(|grid| grid.fullest_cell() > CROWD) {
             timed!(workers[0].stopwatch, Grid, self.find(scene));
         }
-        let (mut index, mut discs) = (scene.index, scene.bodies.discs());
-        if !self.hefts.is_empty() {
-            discs = self.discs.discs();
-            self.index.build(Discs { category: &self.merged, ..discs }, workers);
-            index = &self.index;
+        if self.hefts.is_empty() {
+            return Pushers::unmerged(scene);
         }
-        let members = self.members.each_ref().map(Vec::as_slice);
-        Pushers { index, discs, members, first_crowd: scene.bodies.x.len(), crowds: &self.hefts }
+        let (discs, members) = (self.discs.discs(), self.members.each_ref().map(Vec::as_slice));
+        self.index.build(Discs { category: &self.merged, ..discs }, workers);
+        Pushers { index: &self.index, discs, members, first_crowd: scene.bodies.x.len(), crowds: &self.hefts }
     }
 
     fn find(&mut self, scene: Scene<'_>) {

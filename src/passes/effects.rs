@@ -26,10 +26,10 @@ impl<'a> Scene<'a> {
     fn run_one(&self, effect: Effect, cause: &Cause, out: &mut Outbox) {
         match (effect, cause.target) {
             (Effect::Grant(grant), Some(target)) => out.deliver(cause.delivery(target, grant)),
-            (Effect::Damage(damage), Some(victim)) => {
+            (Effect::Damage(damage), Some(victim)) if out.spend(0) => {
                 out.mail.hits.post(Hit { victim, ..self.hit(damage, cause, cause.dice) })
             }
-            (Effect::Grant(_) | Effect::Damage(_), None) => {}
+            (Effect::Grant(_) | Effect::Damage(_), _) => {}
             (Effect::Area(area), _) => self.run_area(area, cause, out),
             (Effect::OnSelf(effects), _) => self.run_on_dealer(effects, cause, out),
             _ => self.act(effect, cause, out),
@@ -48,8 +48,13 @@ impl<'a> Scene<'a> {
     pub fn run_area(&self, area: u32, cause: &Cause, out: &mut Outbox) {
         let area = &self.tables.areas[area as usize];
         let targets = area.targets.as_ref().unwrap_or(&UnitFilter::ANY);
+        // What an area grants must not skip the mail, where an overload could not take it back.
+        let victim = out.victim.take();
         // One effect at a time, so that what is the same for every body is worked out once.
         for (place, &effect) in (0..).zip(self.tables.effects(area.effects)) {
+            if !out.spend(1) {
+                break;
+            }
             let cause = Cause { dice: cause.dice.branch(place), ..*cause };
             let at = |body: &Body, origin, scale| Cause {
                 scale,
@@ -77,6 +82,7 @@ impl<'a> Scene<'a> {
                 }),
             }
         }
+        out.victim = victim;
     }
 
     #[inline(always)]
@@ -204,7 +210,8 @@ impl<'a> Scene<'a> {
             if let Some(splash) = splash {
                 self.splash(splash, &def.targets, hit, direct, cause, out);
             }
-            if let Some(bounce) = def.bounce.as_ref().filter(|_| cause.target.is_some()) {
+            if let Some(bounce) = def.bounce.as_ref().filter(|bounce| cause.target.is_some() && out.spend(bounce.count))
+            {
                 self.bounce(
                     bounce,
                     Affects::Enemies,
@@ -231,6 +238,9 @@ impl<'a> Scene<'a> {
         out: &mut Outbox,
     ) {
         let offense = &self.facts.sheets.get(cause.dealer.sheet).offense;
+        if !out.spend(1) {
+            return;
+        }
         let own = |roll: Roll| Hit {
             amount: with_bonus(offense, hit.dice.branch(0).amount(roll)),
             dice: hit.dice.branch(1),

@@ -66,8 +66,14 @@ pub(crate) struct Engine {
     pub(super) chunk_rows: usize,
     fixed_chunk_rows: Option<usize>,
     /// Events since the last step ended.
-    pub(super) pending: Events,
+    pub pending: Events,
     pub published: Events,
+    /// How many times events were published.
+    pub publications: u64,
+    /// What was counted before the workers' own tallies began.
+    earlier: Tally,
+    pub(super) budget: super::budget::Budget,
+    pub(super) lines: Vec<super::LineOfFire>,
     event_order: Vec<u64>,
     #[cfg(feature = "tracy")]
     pub(super) plotted: Tally,
@@ -142,13 +148,20 @@ impl Engine {
         }
     }
 
-    pub(super) fn publish_events(&mut self) {
+    pub fn publish_events(&mut self) {
+        self.publications += 1;
         std::mem::swap(&mut self.pending, &mut self.published);
         self.pending.clear();
     }
 
     pub fn tally(&self) -> Tally {
-        self.workers.iter().fold(Tally::default(), |sum, worker| sum.plus(&worker.out.tally))
+        self.workers.iter().fold(self.earlier, |sum, worker| sum.plus(&worker.out.tally))
+    }
+
+    /// Goes on with another state, for which this much had been counted.
+    pub fn resume(&mut self, tally: Tally) {
+        self.workers.iter_mut().for_each(|worker| worker.out.tally = Tally::default());
+        (self.earlier, self.indexed) = (tally, false);
     }
 
     pub fn profile(&self) -> Profile {

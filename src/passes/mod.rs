@@ -7,7 +7,9 @@ mod actions;
 mod aftermath;
 mod auras;
 mod blocking;
+mod budget;
 mod casting;
+mod claims;
 mod crowds;
 mod damage;
 mod effects;
@@ -42,13 +44,16 @@ mod waves;
 mod weapons;
 
 pub use casting::{CastRefusal, CastStart};
+pub(crate) use claims::FireCheck;
+pub use claims::LineOfFire;
 pub(crate) use damage::Hooks;
 pub use damage::PendingHit;
 pub(crate) use engine::Engine;
 pub(crate) use intel::Intel;
 pub(crate) use roster::{Recruit, despawn, spawn};
-pub(crate) use seeker::is_in_sight;
+pub(crate) use seeker::{is_in_sight, is_watched};
 pub(crate) use settle::Settler;
+pub(crate) use steering::drive;
 pub(crate) use unit::Actor;
 
 use crate::lanes;
@@ -119,11 +124,14 @@ pub(crate) struct Outbox {
     /// Deaths that something follows from. They are posted with the next wave, whenever that is.
     pub fallen: Vec<(UnitId, Delivery)>,
     pub launched: Vec<(Shot, Flight)>,
-    pub claims: Vec<weapons::Claim>,
+    pub claims: Vec<LineOfFire>,
     pub zones: Vec<ActiveZone>,
     pub summons: Vec<Summons>,
     pub events: Events,
     pub tally: Tally,
+    /// What it has done in this phase besides posting mail, and the most that all workers may do.
+    pub work: usize,
+    pub allowance: usize,
     /// Rows that need a sheet that no unit has had yet.
     pub sheetless: Vec<u32>,
     pub corpses: Vec<UnitId>,
@@ -136,7 +144,7 @@ impl Outbox {
     pub fn deliver(&mut self, delivery: Delivery) {
         if Some(delivery.target) == self.victim {
             self.for_victims.push(delivery)
-        } else {
+        } else if self.spend(0) {
             self.mail.deliveries.post(delivery)
         }
     }

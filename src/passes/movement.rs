@@ -1,16 +1,29 @@
-//! Adds each unit's step to its position.
+//! Adds each unit's step to its position, unless the host moves it.
 
-use crate::lanes::{clamp, load, snap_lanes, store, vectors};
+use crate::lanes::{clamp, has_any, load, snap_lanes, store, vectors};
 use crate::limits::MAX_COORDINATE;
-use crate::state::Rows;
+use crate::state::{Facts, Rows, Selves, flag};
 use wide::f32x8;
 
-pub(super) fn advance(rows: &mut Rows<'_>) {
-    for (positions, steps) in [(&mut *rows.bodies.x, &*rows.selves.step_x), (&mut *rows.bodies.y, &*rows.selves.step_y)]
-    {
+pub(super) fn advance(rows: &mut Rows<'_>, facts: &Facts) {
+    let (bodies, me, some_hosted) = (&mut rows.bodies, &rows.selves, facts.hosted > 0);
+    for (positions, steps) in [(&mut *bodies.x, &*me.step_x), (&mut *bodies.y, &*me.step_y)] {
         for at in vectors(positions.len()) {
-            let moved = load::<_, f32x8>(positions, at) + load::<_, f32x8>(steps, at);
+            let step = if some_hosted { unless_hosted(steps, me.flags, at) } else { load(steps, at) };
+            let moved = load::<_, f32x8>(positions, at) + step;
             store(positions, at, snap_lanes(clamp(moved, -MAX_COORDINATE, MAX_COORDINATE)));
         }
     }
+}
+
+/// Keeping its own units apart is the host's job too.
+pub(super) fn spare_hosted_from_pushes(me: &mut Selves<'_>) {
+    for steps in [&mut *me.step_x, &mut *me.step_y] {
+        vectors(steps.len()).for_each(|at| store(steps, at, unless_hosted(steps, me.flags, at)));
+    }
+}
+
+#[inline(always)]
+fn unless_hosted(steps: &[f32], flags: &[u32], at: usize) -> f32x8 {
+    (!has_any(load(flags, at), flag::HOSTED)).keep(load(steps, at))
 }

@@ -21,7 +21,7 @@ impl Scene<'_> {
     /// Offers an event to the procs of `event.dealer`. The event is aimed at the other unit in it, if there is one.
     #[inline(never)]
     pub(super) fn trigger(&self, trigger: Trigger, event: &Cause, hit: Option<&Hit>, out: &mut Outbox) {
-        let Some(owner) = self.facts.ids.row(event.dealer.id) else { return };
+        let Some(owner) = self.facts.ids.row(event.dealer.id).filter(|_| out.spend(0)) else { return };
         let other = event.target.map_or(UnitId::NONE, |row| self.bodies.id[row as usize]);
         for (number, &place) in (0..).zip(&self.facts.sheets.get(event.dealer.sheet).procs) {
             let (proc, trail) = (&self.tables.procs[place as usize], event.trail);

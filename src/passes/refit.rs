@@ -29,6 +29,17 @@ pub(super) fn fit_pools(unit: &mut Actor<'_, '_>, old: Option<&Sheet>) {
     }
 }
 
+impl Actor<'_, '_> {
+    /// Gives a pool the value that it had under a maximum that the rules may have changed since.
+    pub fn resume_pool(&mut self, pool: &Pool, value: f64, old_max: f32) {
+        let (cells, dead) = (self.cells(pool), pool.id == PoolId::HEALTH && value <= 0.0);
+        *cells.value = if dead { 0.0 } else { greater(value, pool.min) };
+        if *cells.max != old_max {
+            keep_ratio(self, pool, pool.min, old_max);
+        }
+    }
+}
+
 /// The ratio is taken between the minimum and the maximum.
 #[cold]
 fn keep_ratio(unit: &mut Actor<'_, '_>, pool: &Pool, old_min: f64, old_max: f32) {

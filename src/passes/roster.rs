@@ -5,9 +5,10 @@ use crate::rules::{Definition, FactionId, KindId};
 use crate::state::events::{PresenceChange, Removal};
 use crate::state::{ColumnEdit, Loadout, Order, SheetKey, State, UnitId, flag};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// A unit to spawn, already checked.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Recruit {
     pub kind: KindId,
     pub faction: FactionId,
@@ -42,7 +43,9 @@ pub(crate) fn spawn(
             (id, ordinal, recruit.user_data, true);
         ((bodies.x[row], bodies.y[row]), bodies.home[row]) = (recruit.position.into(), recruit.position);
         (me.facing_x[row], me.facing_y[row]) = recruit.facing.into();
-        me.flags[row] = (ordinal % facts.rules.0.tuning.scan_ticks) << flag::TURN_SHIFT | flag::FRESH;
+        me.flags[row] = flag::turn(ordinal, &facts.rules.0) | flag::FRESH;
+        me.flags[row] |= if state.hosts_recruits { flag::HOSTED } else { 0 };
+        facts.hosted += usize::from(state.hosts_recruits);
 
         let mut settler = Settler { facts, rows, out };
         settler.actor(row).begin(recruit.order);
@@ -69,6 +72,7 @@ pub(crate) fn despawn(engine: &mut Engine, state: &mut State, units: &[UnitId]) 
         unit.abandon_casts();
         unit.remove_buffs(Removal::CarrierGone, |_, _| true);
         unit.report_presence(PresenceChange::Despawned);
+        facts.hosted -= usize::from(rows.selves.flags[row] & flag::HOSTED != 0);
         len -= 1;
         facts.ids.moved(rows.bodies.id[len], row);
         facts.ids.release(id);

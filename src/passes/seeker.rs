@@ -1,7 +1,7 @@
 //! One unit's search among its enemies.
 
 use super::Scene;
-use crate::rules::{FactionId, StatId};
+use crate::rules::{Definition, FactionId, StatId};
 use crate::space::{Area, Body, Filter, Index, Shape};
 use crate::state::{Armament, Facts, Relation, Sheet, category};
 use glam::Vec2;
@@ -15,7 +15,7 @@ impl Armament {
     }
 }
 
-/// Whether a faction or an ally has a unit with a body in its vision. `sheet_of` takes a row.
+/// Whether a faction sees a body: by the host's mask, or else by its own and its allies' eyes. `sheet_of` takes a row.
 pub(crate) fn is_in_sight(
     facts: &Facts,
     index: &Index,
@@ -23,12 +23,26 @@ pub(crate) fn is_in_sight(
     body: &Body,
     sheet_of: impl Fn(usize) -> u32,
 ) -> bool {
+    match &facts.sight[faction.index()] {
+        Some(mask) => mask.covers(body.position),
+        None => is_watched(facts, index, faction, body, |row| Some(facts.sheets.get(sheet_of(row)))),
+    }
+}
+
+/// Whether a faction or an ally has a body in the vision of a unit that `watcher` gives the sheet of, by its row.
+pub(crate) fn is_watched<'a>(
+    facts: &Facts,
+    index: &Index,
+    faction: FactionId,
+    body: &Body,
+    watcher: impl Fn(usize) -> Option<&'a Sheet>,
+) -> bool {
     let (allies, furthest, mut seen) =
         (facts.relations.with(faction, Relation::Allied), body.radius + facts.sheets.furthest_vision(), false);
     let filter = Filter(category::sides(allies), u32::MAX);
     index.search(body.position, 0.0, furthest, filter, |seer| {
-        let vision = facts.sheets.get(sheet_of(seer.row as usize)).stat(StatId::VISION_RADIUS);
-        seen |= category::among(seer.category, allies) && seer.gap(body.position) <= body.radius + vision;
+        let reaches = |sheet: &Sheet| seer.gap(body.position) <= body.radius + sheet.stat(StatId::VISION_RADIUS);
+        seen |= category::among(seer.category, allies) && watcher(seer.row as usize).is_some_and(reaches);
         if seen { 0.0 } else { furthest }
     });
     seen
@@ -86,6 +100,7 @@ impl<'a> Seeker<'a> {
         let Scene { facts, index, bodies, .. } = self.scene;
         let own_sight = Body { position: self.from, radius: self.sheet.radius, ..*body }.gap(body.position);
         own_sight <= body.radius + self.sheet.stat(StatId::VISION_RADIUS)
+            && facts.sight[self.sheet.faction.index()].is_none()
             || is_in_sight(facts, index, self.sheet.faction, body, |row| bodies.sheet[row])
     }
 

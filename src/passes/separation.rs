@@ -37,10 +37,12 @@ pub(super) struct Pushed<'a> {
 }
 
 impl Pushes {
-    pub fn sum(&mut self, scene: Scene<'_>, pushers: &Pushers<'_>, workers: &mut [Worker]) {
-        let len = pushers.discs.x.len();
+    pub fn fit(&mut self, len: usize) {
         self.sums.resize_with(len, Default::default);
         self.leaning.resize_with(len, Default::default);
+    }
+
+    pub fn sum(&mut self, scene: Scene<'_>, pushers: &Pushers<'_>, workers: &mut [Worker]) {
         share(workers, pushers.index.batches(), |worker, batch| {
             zone!("Separation chunk");
             timed!(worker.stopwatch, Separation, {
@@ -86,8 +88,7 @@ impl Pushes {
                 });
             },
         );
-        self.sums.truncate(scene.bodies.x.len());
-        self.leaning.truncate(scene.bodies.x.len());
+        self.fit(scene.bodies.x.len());
     }
 
     pub fn chunks(&mut self, rows: usize) -> impl DoubleEndedIterator<Item = Pushed<'_>> + ExactSizeIterator {

@@ -29,7 +29,7 @@ impl Engine {
             |worker, mut rows| {
                 zone!("Settle chunk");
                 let Worker { stopwatch, out, scratch } = worker;
-                timed!(stopwatch, Movement, movement::advance(&mut rows));
+                timed!(stopwatch, Movement, movement::advance(&mut rows, &state.facts));
                 Settler { facts: &state.facts, rows: &mut rows, out }.visit_due(stopwatch, &mut scratch.marks);
             },
         );
@@ -149,13 +149,18 @@ impl<'r> Settler<'_, 'r> {
 
     fn settle_extras(&mut self, at: usize) {
         let Some(extras) = &mut self.rows.selves.extras[at] else { return };
-        if let Some(to) = extras.blink.take() {
-            (self.rows.bodies.x[at], self.rows.bodies.y[at]) = to.into();
-            self.out.bodies_changed = true;
-        }
         if extras.vanishes_at.is_some_and(|tick| tick <= self.facts.now) {
             self.out.corpses.push(self.rows.bodies.id[at]);
         }
+        extras.blink.take().into_iter().for_each(|to| self.jump(at, to));
+    }
+
+    /// A jump is no step, so that a renderer does not draw the unit on its way.
+    fn jump(&mut self, at: usize, to: glam::Vec2) {
+        let Rows { bodies, selves } = &mut *self.rows;
+        ((bodies.x[at], bodies.y[at]), selves.step_x[at], selves.step_y[at]) = (to.into(), 0.0, 0.0);
+        selves.flags[at] |= if selves.flags[at] & flag::HOSTED == 0 { 0 } else { flag::JUMPED };
+        self.out.bodies_changed = true;
     }
 
     #[cold]
@@ -191,7 +196,7 @@ impl<'r> Settler<'_, 'r> {
             unit.apply_buff(buff, unit.tables.buffs[buff.index()].duration, false, &delivery);
         }
         if !respawn.in_place {
-            (self.rows.bodies.x[at], self.rows.bodies.y[at]) = self.rows.bodies.home[at].into();
+            self.jump(at, self.rows.bodies.home[at]);
         }
         self.raise(at, PresenceChange::Respawned);
     }
@@ -268,7 +273,7 @@ impl<'r> Settler<'_, 'r> {
         let old_id = std::mem::replace(&mut bodies.sheet[at], id);
         let (old, new) = (facts.sheets.get(old_id), facts.sheets.get(id));
         let newborn = old_id == crate::state::Sheets::NOBODY;
-        let reshaped = old.tags != new.tags || old.radius != new.radius;
+        let reshaped = old.tags != new.tags || old.kind != new.kind || old.radius != new.radius;
         if newborn || old.kind != new.kind || old.faction != new.faction {
             (bodies.kind[at], bodies.faction[at], bodies.radius[at]) = (new.kind, new.faction, new.radius);
         }

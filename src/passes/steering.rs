@@ -7,7 +7,7 @@ use crate::lanes::{self, LANES, Mask, by_lane, has_any, le, load, lt, snap_lanes
 use crate::rules::def::Control;
 use crate::rules::tables::Tables;
 use crate::rules::{Definition, KindId};
-use crate::state::{Split, flag};
+use crate::state::{ActiveBuff, Sheet, Split, flag};
 use glam::Vec2;
 use wide::f32x8;
 
@@ -45,13 +45,15 @@ pub(super) fn steer(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
         let per_distance = turns.keep(f32x8::ONE / distance);
         let (toward_x, toward_y) = (snap_lanes(x * per_distance), snap_lanes(y * per_distance));
         let (old_x, old_y): (f32x8, f32x8) = (load(facing_x, at), load(facing_y, at));
+        let hosted = has_any(flags, flag::HOSTED);
+        let turns = turns & !hosted;
         let (new_x, new_y) = match tables.turns_slowly {
             true => turn(tables, &kinds[at..at + LANES], turns, [old_x, old_y], [toward_x, toward_y]),
             false => (toward_x, toward_y),
         };
         // A select here would be compiled to a masked store, which is slow on AMD processors.
-        store(facing_x, at, new_x + (!turns).keep(old_x));
-        store(facing_y, at, new_y + (!turns).keep(old_y));
+        store(facing_x, at, turns.keep(new_x) + (!turns).keep(old_x));
+        store(facing_y, at, turns.keep(new_y) + (!turns).keep(old_y));
 
         let chases = has_target & has_any(flags, flag::CHASES) & !in_reach(x, y, reach);
         let overstep = lanes::min(lanes::max(load(radius, at), reach * OVERSTEP[0]), reach * OVERSTEP[1]);
@@ -64,8 +66,9 @@ pub(super) fn steer(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
             let lands = walks & le(distance, speed);
             (step_x, step_y) = (lands.pick(x, step_x), lands.pick(y, step_y));
             // Others may be standing on the goal, and then next to it must do.
-            let near = le(distance, 2.0 * load::<_, f32x8>(radius, at));
-            arrives = lands | (walks & near & lt(push_x * toward_x + push_y * toward_y, -0.5 * speed));
+            let radius: f32x8 = load(radius, at);
+            let crowded_out = le(distance, 2.0 * radius) & lt(push_x * toward_x + push_y * toward_y, -0.5 * speed);
+            arrives = lands | (walks & (crowded_out | (hosted & le(distance, radius))));
         }
         store(steps_x, at, push_x + step_x);
         store(steps_y, at, push_y + step_y);
@@ -77,21 +80,23 @@ pub(super) fn steer(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
             unit.arrive();
             continue;
         }
-        let thrown = unit
-            .buff_that(|def| def.dodge || def.control == Some(Control::Knockback))
-            .map(|(buff, def)| (buff.charge, def.throw, false));
-        let fleeing = || {
-            unit.buff_that(|def| def.control == Some(Control::Fear))
-                .map(|(buff, _)| (buff.charge, unit.sheet.speed, true))
+        let (Some((way, distance, flees)), at) = (drive(&unit.me.buffs[unit.at], unit.sheet, tables), unit.at) else {
+            continue;
         };
-        let Some((angle, distance, turns)) = thrown.or_else(fleeing) else { continue };
-        let (way, at) = (lanes::direction_at(angle), unit.at);
         unit.me.step_x[at] += way.x * distance;
         unit.me.step_y[at] += way.y * distance;
-        if turns {
+        if flees && !unit.has(flag::HOSTED) {
             (unit.me.facing_x[at], unit.me.facing_y[at]) = way.into();
         }
     }
+}
+
+/// Which way and how far buffs move a unit in a tick, and whether that is flight and not a throw.
+pub(crate) fn drive(buffs: &[ActiveBuff], sheet: &Sheet, tables: &Tables) -> Option<(Vec2, f32, bool)> {
+    let latest_first = || buffs.iter().rev().map(|buff| (buff.charge, &tables.buffs[buff.id.index()]));
+    let thrown = latest_first().find(|(_, def)| def.dodge || def.control == Some(Control::Knockback));
+    let (angle, def) = thrown.or_else(|| latest_first().find(|(_, def)| def.control == Some(Control::Fear)))?;
+    Some((lanes::direction_at(angle), if thrown.is_some() { def.throw } else { sheet.speed }, thrown.is_none()))
 }
 
 /// The facing after turning from one direction toward another as far as each kind can in a tick. Zero where nothing `turns`.

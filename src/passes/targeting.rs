@@ -65,7 +65,7 @@ pub(super) fn aim(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch, rows_moved: 
             engaged = has_target & in_reach(x, y, load(reach, at));
         }
         let restless = (has_any(flags, flag::SEEKS) & (!engaged | ranked)) | has_any(flags, flag::VIGILANT);
-        changed | has_any(flags, flag::LOOK) | (restless & on_turn(flags))
+        changed | has_any(flags, flag::LOOK | flag::JUMPED) | (restless & on_turn(flags))
     });
     let turn = scene.facts.now % scene.tables.tuning.scan_ticks;
     let ahead = |_: &Bodies<'_>, _, me: &Selves<'_>, at| {
@@ -98,7 +98,7 @@ fn review(scene: Scene<'_>, unit: &mut Actor<'_, '_>, on_turn: bool) -> Option<B
     let (at, sheet) = (unit.at, unit.sheet);
     let seeker = Seeker::new(scene, unit.position(), sheet);
     let mut urgent = unit.has(flag::LOOK);
-    unit.set(flag::LOOK, false);
+    unit.set(flag::LOOK | flag::JUMPED, false);
     if urgent && unit.me.duty[at] == Duty::Attack {
         unit.resume_attack();
     }
@@ -108,7 +108,7 @@ fn review(scene: Scene<'_>, unit: &mut Actor<'_, '_>, on_turn: bool) -> Option<B
         let unchanged = body.category == unit.me.target_seen[at];
         let valid =
             unchanged || scene.bodies.id[body.row as usize] == unit.me.target[at] && engage(&seeker, unit, &body);
-        if !valid || (vigilant || !unchanged) && !seeker.sees(&body) {
+        if !valid || (vigilant || urgent) && !seeker.sees(&body) {
             (held, urgent) = (None, true);
             lose_target(scene, unit);
         }

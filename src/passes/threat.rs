@@ -66,7 +66,7 @@ impl Actor<'_, '_> {
     /// The enemy that it can hit and is angriest at. Its present target holds on until another is well ahead.
     pub(super) fn top_threat(&self, scene: Scene<'_>, seeker: &Seeker<'_>, held: Option<Body>) -> Option<Body> {
         let mut top: Option<(Body, f32)> = None;
-        for &(unit, threat) in &self.extras()?.threat {
+        for &(unit, threat) in &self.extras().filter(|_| self.has(flag::VIGILANT))?.threat {
             if top.is_none_or(|(_, most)| threat > most) {
                 let body = scene.facts.ids.row(unit).map(|row| scene.bodies.body(row));
                 top = body.filter(|body| seeker.wants(body)).map(|body| (body, threat)).or(top);
@@ -107,6 +107,9 @@ impl Scene<'_> {
     }
 
     fn anger(&self, cause: &Cause, radius: f32, factions: u64, grant: u32, out: &mut Outbox) {
+        if !out.spend(1) {
+            return;
+        }
         let area = Area { shape: Shape::Circle { radius }, origin: cause.aim, direction: Vec2::X };
         let mut send_to = out.mail.broadcasts.post(cause.delivery(NO_ROW, grant));
         self.index.query(&area, Filter(category::sides(factions), u32::MAX), |body, _| {

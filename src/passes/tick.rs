@@ -1,27 +1,35 @@
 //! The order of a tick.
 
+use super::crowds::Pushers;
 use super::engine::Worker;
 use super::{
-    Chunk, Engine, Hooks, Scene, blocking, projectiles, regeneration, rotation, separation, steering, targeting,
-    upkeep, weapons,
+    Chunk, Engine, FireCheck, Hooks, Scene, blocking, movement, projectiles, regeneration, rotation, separation,
+    steering, targeting, upkeep, weapons,
 };
 use crate::state::{Rows, Split, State};
 use crate::work::{share, timed, zone};
 
 impl Engine {
-    pub fn tick(&mut self, state: &mut State, workers: usize, mut hooks: Option<&mut (dyn Hooks + '_)>) {
+    pub fn tick(
+        &mut self,
+        state: &mut State,
+        workers: usize,
+        mut hooks: Option<&mut (dyn Hooks + '_)>,
+        fire_check: Option<FireCheck<'_>>,
+    ) {
         zone!("Tick");
         self.reset_profile();
         state.facts.set_tick(state.facts.now + 1);
-        state.commands = 0;
+        (state.commands, state.facts.fire_is_checked) = (0, fire_check.is_some());
         self.plan(state, workers);
+        self.open_budget(state, true);
         self.reorder(state);
         self.index(state);
         self.decide(state);
+        self.settle_claims(state, fire_check);
         self.resolve(state, hooks.as_deref_mut());
         self.settle(state);
         self.conclude(state, hooks);
-        self.publish_events();
         #[cfg(feature = "tracy")]
         self.plot(state);
     }
@@ -29,13 +37,17 @@ impl Engine {
     /// Every unit acts on the battle as it stood when the tick began. What it does to others goes in the mail.
     fn decide(&mut self, state: &mut State) {
         zone!("Decide");
+        let all_hosted = state.facts.hosted == state.units.len();
         let mut columns = state.units.borrow();
         self.intel.survey(&state.facts, &columns.rows(), &state.shots);
         let Rows { bodies, mut selves } = columns.rows();
         let scene = Scene::new(&state.facts, &bodies, &self.index, &self.intel);
         let workers = &mut self.workers[..self.active];
-        let pushers = self.crowds.merge(scene, workers);
-        self.pushes.sum(scene, &pushers, workers);
+        let pushers = if all_hosted { Pushers::unmerged(scene) } else { self.crowds.merge(scene, workers) };
+        self.pushes.fit(pushers.discs.x.len());
+        if !all_hosted {
+            self.pushes.sum(scene, &pushers, workers);
+        }
         upkeep::pulse_zones(scene, &mut state.zones, workers);
         let (rows_moved, doubt) = (std::mem::take(&mut state.rows_moved), std::mem::take(&mut state.doubt_targets));
         if selves.len() == 0 {
@@ -58,6 +70,9 @@ impl Engine {
             timed!(stopwatch, Targeting, targeting::aim(chunk, scratch, rows_moved, doubt));
             timed!(stopwatch, Separation, separation::start_steps(chunk, &mut pushed));
             timed!(stopwatch, Steering, {
+                if scene.facts.hosted > 0 {
+                    movement::spare_hosted_from_pushes(chunk.me);
+                }
                 steering::steer(chunk, scratch);
                 blocking::stop_at_pinned(chunk, &pushers, pushed.leaning, &mut scratch.marks);
             });
@@ -67,11 +82,6 @@ impl Engine {
                 chunk.out.launched.drain(..).for_each(|(shot, flight)| shots.push(shot, flight));
             });
         });
-        if scene.tables.prevents_overkill {
-            self.collect_events(&state.facts);
-            let scene = Scene::new(&state.facts, &bodies, &self.index, &self.intel);
-            timed!(self.workers[0].stopwatch, Weapons, weapons::settle_claims(scene, &mut selves, &mut self.workers));
-        }
         drop(columns);
         self.collect_events(&state.facts);
     }

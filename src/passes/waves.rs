@@ -12,6 +12,7 @@ impl Engine {
     /// Effects nest to a fixed depth, a unit dies once, and a chained proc rests for the tick, so the waves end.
     pub fn resolve(&mut self, state: &mut State, mut hooks: Option<&mut (dyn Hooks + '_)>) {
         loop {
+            self.charge_budget(state);
             for Outbox { fallen, mail, .. } in self.workers.iter_mut().map(|worker| &mut worker.out) {
                 let letters = fallen
                     .drain(..)

@@ -1,27 +1,18 @@
 //! Fires the weapons that are ready and have something in range.
 
-use super::engine::{Scratch, Worker};
+use super::engine::Scratch;
 use super::seeker::Seeker;
 use super::targeting::{in_reach, on_turn};
-use super::{Actor, Chunk, Intel, Scene};
+use super::{Actor, Chunk, Scene};
 use crate::lanes::{Mask, has_any, load, warm};
 use crate::rules::def::RemoveOn;
 use crate::rules::{Definition, StatId, Time};
 use crate::space::{Body, within_world};
 use crate::state::{
-    Armament, Bodies, Cause, DamageSource, Dice, Duty, NO_ROW, Payload, Purpose, Reload, Selves, Split, UnitId, flag,
+    Armament, Bodies, Cause, DamageSource, Dice, Duty, NO_ROW, Payload, Purpose, Reload, Selves, Split, flag,
 };
 use glam::Vec2;
 use wide::u32x8;
-
-/// A weapon that prevents overkill, waiting to hear whether its victim is spoken for.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Claim {
-    victim: UnitId,
-    claimant: UnitId,
-    slot: usize,
-    rows: [u32; 2],
-}
 
 #[inline(never)]
 pub(super) fn fire(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
@@ -46,31 +37,6 @@ pub(super) fn fire(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch) {
     chunk.visit(rows, ahead, |unit| if unit.has(flag::BOMBARDS) { unit.bombard(scene) } else { unit.fire_all(scene) });
 }
 
-/// Lets claimants fire, the lowest id first, until their victim is sure to die. The rest look for another.
-pub(super) fn settle_claims(scene: Scene<'_>, me: &mut Selves<'_>, workers: &mut [Worker]) {
-    let mut claims = std::mem::take(&mut workers[0].out.claims);
-    workers.iter_mut().for_each(|worker| claims.append(&mut worker.out.claims));
-    claims.sort_unstable();
-    let Worker { out, scratch, .. } = &mut workers[0];
-    for rivals in claims.chunk_by(|a, b| a.victim == b.victim) {
-        let victim = scene.bodies.body(rivals[0].rows[1] as usize);
-        let mut margin = scene.intel.margin[victim.row as usize];
-        for claim in rivals {
-            let mut unit = Actor::new(scene.facts, scene.bodies, me, out, claim.rows[0] as usize);
-            if margin > 0 {
-                let weapon = unit.sheet.weapons[claim.slot].weapon;
-                let expected = scratch.batch.least_damage(scene, weapon, unit.as_dealer(), victim.row);
-                let shots = unit.cycle(scene, claim.slot, &victim, expected);
-                margin = margin.saturating_sub(Intel::parts(f64::from(expected) * f64::from(shots)));
-            } else if unit.me.target[unit.at] == claim.victim && !unit.is_bound() {
-                unit.look_again();
-            }
-        }
-    }
-    claims.clear();
-    out.claims = claims;
-}
-
 impl Actor<'_, '_> {
     #[inline(always)]
     pub(super) fn reload(&mut self, slot: usize) -> &mut Reload {
@@ -91,7 +57,7 @@ impl Actor<'_, '_> {
         self.me.ready[self.at] = soonest.tick();
     }
 
-    fn look_again(&mut self) {
+    pub(super) fn look_again(&mut self) {
         self.drop_target();
         self.set(flag::LOOK, true);
     }
@@ -110,9 +76,8 @@ impl Actor<'_, '_> {
                 self.victim_for(scene, slot, target)
             };
             match victim {
-                Some(victim) if weapon.prevent_overkill => {
-                    let (id, rows) = (scene.bodies.id[victim.row as usize], [self.row(), victim.row]);
-                    self.out.claims.push(Claim { victim: id, claimant: self.id(), slot, rows });
+                Some(victim) if weapon.prevent_overkill || scene.facts.fire_is_checked => {
+                    self.claim(scene, slot, &victim)
                 }
                 Some(victim) => _ = self.cycle(scene, slot, &victim, 0.0),
                 None => {}
@@ -168,14 +133,18 @@ impl Actor<'_, '_> {
                 && (weapon.min_range..=weapon.range).contains(&distance)
                 && self.faces(weapon, position)
             {
-                self.cycle(scene, slot, &ground, 0.0);
+                if scene.facts.fire_is_checked {
+                    self.claim(scene, slot, &ground)
+                } else {
+                    _ = self.cycle(scene, slot, &ground, 0.0)
+                }
             }
         }
     }
 
     /// Takes a weapon through as much of its cycle as falls in this tick. Returns how many shots that was.
     #[inline(always)]
-    fn cycle(&mut self, scene: Scene<'_>, slot: usize, victim: &Body, expected: f32) -> u32 {
+    pub(super) fn cycle(&mut self, scene: Scene<'_>, slot: usize, victim: &Body, expected: f32) -> u32 {
         let (weapon, now, reload) = (&self.sheet.weapons[slot], self.now(), *self.reload(slot));
         let (mut at, mut stage, mut shots) = (reload.at(), reload.stage(), 0);
         if stage > 0 && at < now {
@@ -221,6 +190,9 @@ impl Actor<'_, '_> {
 
     #[inline(always)]
     fn swing(&mut self, scene: Scene<'_>, weapon: &Armament, victim: &Body, sequence: u32, expected: f32) {
+        if !self.out.spend(1) {
+            return;
+        }
         let (dealer, def) = (self.as_dealer(), &scene.tables.weapons[weapon.weapon as usize]);
         let id = scene.facts.unique(dealer.id, Purpose::Swing, sequence);
         let source = if weapon.projectile.is_some() { DamageSource::Ranged } else { DamageSource::Melee };

@@ -2,12 +2,13 @@
 
 use super::def::{Control, Movement};
 use super::{ArmorTypeId, AttackTypeId, BuffId, DamageTypeId, StatId, TagId};
+use serde::{Deserialize, Serialize};
 
 /// A set of tags, one bit each.
 pub(crate) type Tags = u128;
 
 /// How a modifier acts: a stat is `(base + adds) x (1 + increases) x multiplies`, unless it is set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Operation {
     /// Added to the base.
     Add,
@@ -23,7 +24,7 @@ pub enum Operation {
 }
 
 /// One change to one stat or attribute.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Modifier {
     pub stat: StatId,
     pub operation: Operation,
@@ -31,7 +32,7 @@ pub(crate) struct Modifier {
 }
 
 /// The value of one of a unit's traits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Trait {
     /// How it moves.
@@ -59,15 +60,17 @@ pub enum Trait {
 }
 
 /// A trait, or one of the overrides that point into the compiled tables and so come only from rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Override {
     Trait(Trait),
+    #[serde(skip)]
     Projectile(u32),
+    #[serde(skip)]
     Splash(u32),
 }
 
 /// Something that a unit can be immune to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Immunity {
     /// A damage type.
@@ -118,15 +121,18 @@ impl Immunities {
 /// let high_ground = Source::default().increase(StatId::ATTACK_RANGE_BONUS, 0.25).plus(StatId::ARMOR, 2.0);
 /// let wings = Source::default().with_trait(Trait::Movement(Movement::Fly), 300);
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Source {
     pub(crate) modifiers: Vec<Modifier>,
     pub(crate) overrides: Vec<(Override, i32)>,
     pub(crate) tags: Tags,
     pub(crate) immunities: Vec<Immunity>,
+    #[serde(skip)]
     pub(crate) auras: Vec<u32>,
+    #[serde(skip)]
     pub(crate) procs: Vec<u32>,
+    #[serde(skip)]
     pub(crate) abilities: Vec<super::AbilityId>,
 }
 

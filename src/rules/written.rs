@@ -1,6 +1,6 @@
 //! Rules as they were written: back to text, and as a hash that peers compare.
 
-use super::Rules;
+use super::{Problem, Rules, RulesError};
 use toml::{Table, Value};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -12,6 +12,11 @@ impl Rules {
     /// A file that reads back as these very rules. It has every key, and none of the comments or armies.
     pub fn to_toml(&self) -> String {
         toml::to_string(&self.0.def).expect(WRITABLE)
+    }
+
+    /// Reads what [`Self::to_toml`] wrote, which may be longer than a file is allowed to be.
+    pub(crate) fn from_own_toml(text: &str) -> Result<Self, RulesError> {
+        Self::new(&toml::from_str(text).map_err(|error| Problem::new(error.message()))?)
     }
 
     /// A hash of the rules for peers to compare, the same on every machine. The order and spelling of a file do

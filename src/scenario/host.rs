@@ -10,6 +10,8 @@ pub(super) enum Host {
     Watching,
     /// Sends whoever has arrived to the origin again.
     Herding,
+    /// Takes the step that each unit asks for, by way of these x and y.
+    Moving([Vec<f32>; 2]),
     /// Replaces a hundredth of the units.
     Churning {
         units: Vec<UnitId>,
@@ -30,6 +32,17 @@ impl Host {
     pub fn act(&mut self, battle: &mut Battle) -> Result<(), Error> {
         match self {
             Self::Watching => Ok(()),
+            Self::Moving([x, y]) => {
+                let columns = battle.columns();
+                for (moved, from, steps) in
+                    [(&mut *x, columns.x(), columns.step_x()), (y, columns.y(), columns.step_y())]
+                {
+                    moved.clear();
+                    moved.extend(from.iter().zip(steps).map(|(from, step)| from + step));
+                }
+                drop(columns);
+                battle.set_positions(x, y)
+            }
             Self::Herding => {
                 let arrived =
                     battle.events().arrivals().iter().filter(|arrival| battle.unit(arrival.unit.id).is_some());

@@ -3,7 +3,7 @@
 use super::boards::{self, BUNDLED};
 use super::host::Host;
 use super::{DEFAULT_TIME_LIMIT, Deployment, Scenario};
-use crate::battle::{Battle, Error};
+use crate::battle::{Battle, Error, Mover};
 use crate::rules::Rules;
 use crate::rules::def::{RespawnDef, RulesDef};
 
@@ -42,6 +42,8 @@ workloads! {
     Front "front",
     /// Two armies at rest, out of each other's sight. A tenth have an aggro range of 60.
     Idle "idle",
+    /// The brawl, with the host moving every unit as it asks and writing all positions each tick.
+    Hosted "hosted",
     /// The brawl among large buildings, with a tenth of it artillery, and ten scouts far away.
     Siege "siege",
     /// One faction that is kept walking to one point, on which a tenth of it was spawned.
@@ -66,7 +68,7 @@ impl Workload {
             _ => SKIRMISH.into(),
         };
         let mut def = RulesDef::from_toml(&text).expect(BUNDLED);
-        if matches!(self, Self::Brawl | Self::Siege | Self::Churn) {
+        if matches!(self, Self::Brawl | Self::Hosted | Self::Siege | Self::Churn) {
             def.units.values_mut().for_each(|unit| unit.respawn = Some(RespawnDef::default().after(2)));
         }
         let time_limit = if self == Self::Front { DEFAULT_TIME_LIMIT } else { 60.0 };
@@ -83,6 +85,10 @@ impl Workload {
             Self::Siege => boards::siege(units, battle)?,
             Self::Arcana => boards::arcana(units, battle)?,
             Self::Blob => return boards::blob(units, battle).map(|()| Host::Herding),
+            Self::Hosted => {
+                battle.set_mover_of_all(Mover::Host).and(boards::brawl(units, battle))?;
+                return Ok(Host::Moving(Default::default()));
+            }
             Self::Churn => return boards::brawl(units, battle).map(|ids| Host::churning(ids, battle, seed)),
         }
         Ok(Host::Watching)

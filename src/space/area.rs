@@ -49,6 +49,14 @@ pub enum AreaError {
     /// A ring's inner radius exceeds its outer one.
     #[error("the ring's inner radius {0} exceeds its outer radius")]
     InsideOut(f32),
+    /// A [`SightMask`](crate::SightMask)'s cells have no size, do not fill whole rows, or are too many.
+    #[error("{cells} cells must have a size, fill rows of {columns}, and be at most the limit of {limit}", limit = crate::limits::MAX_SIGHT_CELLS)]
+    Grid {
+        /// How many cells there are.
+        cells: usize,
+        /// How many make a row.
+        columns: usize,
+    },
     /// More discs than [`MAX_UNITS`](crate::limits::MAX_UNITS).
     #[error("{0} discs are more than the limit of {limit}", limit = crate::limits::MAX_UNITS)]
     TooManyDiscs(usize),

@@ -1,6 +1,6 @@
 //! The buffs on one unit.
 
-use super::{Dealer, Delivery, Lineage};
+use super::{Dealer, Lineage, Trail};
 use crate::rules::{BuffId, Time};
 use smallvec::SmallVec;
 use std::ops::{Deref, DerefMut};
@@ -9,6 +9,24 @@ use std::ops::{Deref, DerefMut};
 #[derive(Default)]
 #[repr(align(64))]
 pub(crate) struct Buffs(SmallVec<[ActiveBuff; 3]>);
+
+impl Clone for Buffs {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        match (&mut self.0[..], &source.0[..]) {
+            ([], []) => {}
+            ([ours], [theirs]) => *ours = *theirs,
+            _ => {
+                self.0.clear();
+                self.0.extend_from_slice(&source.0);
+            }
+        }
+    }
+}
 
 impl Deref for Buffs {
     type Target = SmallVec<[ActiveBuff; 3]>;
@@ -59,9 +77,16 @@ pub(crate) struct ActiveBuff {
 }
 
 impl ActiveBuff {
-    pub fn new(id: BuffId, stacks: u16, ends: Time, next_pulse: Time, from: &Delivery) -> Self {
+    pub fn new(id: BuffId, stacks: u16, ends: Time, next_pulse: Time, dealer: Dealer, trail: Trail) -> Self {
         let (ends, next_pulse) = (Packed::new(ends), Packed::new(next_pulse));
-        Self { id, stacks, ends, next_pulse, dealer: from.dealer, charge: 0.0, lineage: from.trail.lineage() }
+        Self { id, stacks, ends, next_pulse, dealer, charge: 0.0, lineage: trail.lineage() }
+    }
+
+    #[inline(always)]
+    pub fn words(&self) -> [u64; 4] {
+        let [ability, depth] = self.lineage.words().map(u64::from);
+        let what = u64::from(self.id.0) << 48 | u64::from(self.stacks) << 32 | u64::from(self.charge.to_bits());
+        [what, self.dealer.id.to_bits(), ability << 48 | self.ends().0, depth << 48 | self.next_pulse().0]
     }
 
     #[inline(always)]

@@ -1,11 +1,13 @@
 //! Who is behind an effect, and what it is aimed at.
 
+use super::digest::{pair, point};
 use super::{DamageSource, Dealer, Delivery, Dice, Digest, Sheets, UnitId};
 use crate::rules::AbilityId;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// What a cast or an effect is aimed at.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Target {
     /// The unit that casts or causes it.
@@ -30,7 +32,7 @@ impl Target {
 }
 
 /// How an effect came about, for procs to match.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Trail {
     /// One more than the ability's id, or 0.
     ability: u16,
@@ -40,8 +42,8 @@ pub(crate) struct Trail {
 }
 
 impl Trail {
-    pub fn of_ability(ability: AbilityId) -> Self {
-        Self { ability: ability.0 + 1, ..Self::default() }
+    pub fn with_ability(self, ability: Option<AbilityId>) -> Self {
+        Self { ability: ability.map_or(0, |ability| ability.0 + 1), ..self }
     }
 
     pub fn ability(self) -> Option<AbilityId> {
@@ -72,12 +74,13 @@ impl Lineage {
         Trail { ability: self.ability, depth: self.depth, by_projectile: false }
     }
 
-    pub fn digest(self, digest: &mut Digest) -> &mut Digest {
-        digest.pair(self.ability, self.depth)
+    #[inline(always)]
+    pub fn words(self) -> [u16; 2] {
+        [self.ability, self.depth]
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Cause {
     pub dealer: Dealer,
     pub source: DamageSource,
@@ -89,6 +92,7 @@ pub(crate) struct Cause {
     pub origin: Vec2,
     pub aim: Vec2,
     /// The row of the unit that it is aimed at, if it is aimed at one.
+    #[serde(skip)]
     pub target: Option<u32>,
 }
 
@@ -111,13 +115,15 @@ impl Cause {
     }
 
     /// Leaves out the target.
-    pub fn digest<'d>(&self, digest: &'d mut Digest, sheets: &Sheets) -> &'d mut Digest {
-        digest.word(self.dealer.id.to_bits()).word(sheets.get(self.dealer.sheet).offense.digest);
-        digest
-            .pair(self.dice.0, self.source as u8)
-            .pair(self.trail.ability, self.trail.depth)
-            .word(self.trail.by_projectile);
-        digest.real(self.scale).point(self.origin).point(self.aim)
+    #[inline(always)]
+    pub fn words(&self, sheets: &Sheets) -> [u64; 6] {
+        let Self { dealer, source, trail, dice, scale, origin, aim, .. } = *self;
+        let how = pair(
+            u32::from(trail.ability) << 16 | u32::from(trail.depth),
+            (source as u32) << 1 | u32::from(trail.by_projectile),
+        );
+        let offense = sheets.get(dealer.sheet).offense.digest;
+        [dealer.id.to_bits(), offense, how, pair(dice.0, (scale + 0.0).to_bits()), point(origin), point(aim)]
     }
 }
 

@@ -70,6 +70,13 @@ impl<Columns: Split> ExactSizeIterator for Chunks<Columns> {}
 #[derive(Default)]
 pub(crate) struct SharedTick(AtomicU32);
 
+impl Clone for SharedTick {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(self.get().into())
+    }
+}
+
 impl SharedTick {
     #[inline]
     pub fn get(&self) -> u32 {
@@ -143,6 +150,18 @@ macro_rules! columns {
         }
 
         impl Rows<'_> {
+            /// Takes the same rows of other units, which must have them.
+            pub fn copy_from(&mut self, units: &super::Units) {
+                $(
+                    let (first, len) = (self.$group.first, self.$group.len);
+                    $(self.$group.$field.clone_from_slice(&units.read_padded::<column::$Component>()[first..][..len]);)*
+                    $($(
+                        let width = units.side_width;
+                        self.$group.$side.copy_from_slice(&units.sides.$side[first * width..][..len * width]);
+                    )*)?
+                )*
+            }
+
             pub fn edit(&mut self, edit: &mut impl ColumnEdit) {
                 $(
                     $(edit.edit(self.$group.$field, 1);)*

@@ -4,6 +4,7 @@ use super::{Facts, UnitId};
 use crate::rules::tables::Roll;
 use fastrand::Rng;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
@@ -19,7 +20,7 @@ pub(crate) enum Purpose {
 }
 
 /// The seed of one roll, and of all the rolls that follow from it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Dice(pub u32);
 
 /// SplitMix64's finalizer: neighbouring seeds would otherwise give fastrand correlated first draws.

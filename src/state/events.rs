@@ -8,9 +8,10 @@ use super::{DamageSource, Target, UnitId};
 use crate::rules::def::Channel;
 use crate::rules::{AbilityId, BuffId, CustomEffectId, DamageTypeId, FactionId, Goods, KindId, PoolId};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// A unit, with the host's number for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UnitRef {
     /// The unit.
     pub id: UnitId,
@@ -19,7 +20,7 @@ pub struct UnitRef {
 }
 
 /// A hit that was aimed at a living unit.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hit {
     /// The victim.
@@ -49,7 +50,7 @@ pub struct Hit {
 }
 
 /// What became of a hit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum HitOutcome {
     /// It reached the victim, if only for 0.
@@ -63,7 +64,7 @@ pub enum HitOutcome {
 }
 
 /// The end of a life.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Death {
     /// Who died.
@@ -79,7 +80,7 @@ pub struct Death {
 }
 
 /// Health restored by a heal or by lifesteal. Regeneration is not reported.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Heal {
     /// Who was healed.
@@ -95,7 +96,7 @@ pub struct Heal {
 }
 
 /// A change to a unit's buffs.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BuffEvent {
     /// The carrier.
@@ -109,7 +110,7 @@ pub struct BuffEvent {
 }
 
 /// What happened to a buff. Each `Added` is followed in time by exactly one `Removed`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BuffChange {
     /// A new instance began.
@@ -123,7 +124,7 @@ pub enum BuffChange {
 }
 
 /// Why a buff ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Removal {
     /// Its time ran out.
@@ -139,7 +140,7 @@ pub enum Removal {
 }
 
 /// A pool reaching one of its marks.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PoolEvent {
     /// Whose pool.
@@ -151,7 +152,7 @@ pub struct PoolEvent {
 }
 
 /// A mark on a pool's scale.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum PoolMark {
     /// It rose to its maximum.
@@ -165,7 +166,7 @@ pub enum PoolMark {
 }
 
 /// A unit entering or leaving the battle.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Presence {
     /// The unit.
@@ -177,7 +178,7 @@ pub struct Presence {
 }
 
 /// How a unit entered or left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum PresenceChange {
     /// It was spawned.
@@ -195,7 +196,7 @@ pub enum PresenceChange {
 }
 
 /// The start or the end of a projectile's flight.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ShotEvent {
     /// Who fired it.
@@ -209,7 +210,7 @@ pub struct ShotEvent {
 }
 
 /// What happened to a projectile. Each launch is followed in time by one of the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ShotChange {
     /// It set off.
@@ -221,7 +222,7 @@ pub enum ShotChange {
 }
 
 /// The start or the end of a lasting area.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ZoneEvent {
     /// Who laid it, or [`UnitId::NONE`].
@@ -235,7 +236,7 @@ pub struct ZoneEvent {
 }
 
 /// A step in a cast.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CastEvent {
     /// The caster.
@@ -249,7 +250,7 @@ pub struct CastEvent {
 }
 
 /// What happened to a cast. Each `Started` is followed in time by `Finished` or `Interrupted`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum CastChange {
     /// It was paid for and began.
@@ -265,7 +266,7 @@ pub enum CastChange {
 }
 
 /// An effect for the host to carry out.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CustomEffect {
     /// Who caused it, or [`UnitId::NONE`].
@@ -282,7 +283,7 @@ pub struct CustomEffect {
 }
 
 /// Something that a dying unit dropped, or that a resource node gave for a hit.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Loot {
     /// The dead unit or the node.
@@ -298,7 +299,7 @@ pub struct Loot {
 }
 
 /// Levels gained by experience.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LevelUp {
     /// The unit.
@@ -310,7 +311,7 @@ pub struct LevelUp {
 }
 
 /// Something about one unit that needs no further detail.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Notice {
     /// The unit.
@@ -328,7 +329,7 @@ macro_rules! events {
         }
 
         /// The events of one step.
-        #[derive(Clone, Debug, Default, PartialEq)]
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         pub struct Events {
             $(pub(crate) $list: Vec<$Event>,)*
         }
@@ -343,6 +344,16 @@ macro_rules! events {
 
             pub(crate) fn clear(&mut self) {
                 $(self.$list.clear();)*
+            }
+
+            pub(crate) fn replace(&mut self, other: &Self, kinds: EventKinds) {
+                self.clear();
+                self.extend(other, kinds);
+            }
+
+            /// Adds another's events of some kinds.
+            pub(crate) fn extend(&mut self, other: &Self, kinds: EventKinds) {
+                $(self.$list.extend_from_slice(if kinds.contains(EventKinds::$KIND) { &other.$list } else { &[] });)*
             }
 
             /// Takes over what workers recorded in one pass, in an order that does not depend on who recorded what.

@@ -3,9 +3,10 @@
 use super::{Digest, Target, UnitId};
 use crate::rules::{AbilityId, PoolId, Time};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Extras {
     /// Those that have run out mean nothing, and are cleared away when another starts.
     pub timers: SmallVec<[Timer; 4]>,
@@ -28,17 +29,18 @@ pub(crate) struct Extras {
     /// Its leash is pulling it home.
     pub returning: bool,
     /// Where it will stand once the tick settles.
+    #[serde(skip)]
     pub blink: Option<Vec2>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Timer {
     pub key: TimerKey,
     pub from: Time,
     pub until: Time,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum TimerKey {
     GlobalCooldown,
     Cooldown(AbilityId),
@@ -54,7 +56,7 @@ pub(crate) enum TimerKey {
     Return,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Cast {
     pub ability: AbilityId,
     pub target: Target,

@@ -1,12 +1,13 @@
 //! Generational unit ids, and the table from ids to rows.
 
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// Stands where a row number would. Below 2^31, for vector comparisons.
 pub(crate) const NO_ROW: u32 = i32::MAX as u32;
 
 /// Names one unit from its spawn to its despawn, through any deaths between. It never names another.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[repr(C)]
 pub struct UnitId {
     index: u32,
@@ -74,6 +75,28 @@ impl Ids {
         UnitId { index, generation: slot.generation }
     }
 
+    pub fn copy_from(&mut self, other: &Self) {
+        self.slots.clone_from(&other.slots);
+        self.free.clone_from(&other.free);
+    }
+
+    /// The free slots as stale ids, the next to be used last, and how many slots there are.
+    pub fn vacancies(&self) -> (impl Iterator<Item = UnitId>, u32) {
+        let vacancy = |&index: &u32| UnitId { index, generation: self.slots[index as usize].generation };
+        (self.free.iter().map(vacancy), self.slots.len() as u32)
+    }
+
+    /// The inverse of [`Self::vacancies`], given each row's unit. `None` if they contradict each other.
+    pub fn assemble(units: impl Iterator<Item = UnitId>, vacancies: &[UnitId], slots: u32) -> Option<Self> {
+        let mut slots = vec![Slot { generation: 0, row: NO_ROW }; slots as usize];
+        for (id, row) in units.zip(0..).chain(vacancies.iter().map(|&id| (id, NO_ROW))) {
+            let fits = id.generation != 0 && (id.generation % 2 == 1) == (row != NO_ROW);
+            let slot = slots.get_mut(id.index()).filter(|slot| fits && slot.generation == 0)?;
+            *slot = Slot { generation: id.generation, row };
+        }
+        Some(Self { slots, free: vacancies.iter().map(|id| id.index).collect() })
+    }
+
     pub fn release(&mut self, id: UnitId) {
         let generation = id.generation.wrapping_add(1);
         self.slots[id.index()] = Slot { generation, row: NO_ROW };
@@ -96,11 +119,5 @@ impl Ids {
     pub fn row(&self, id: UnitId) -> Option<usize> {
         let slot = self.slots.get(id.index())?;
         (slot.generation == id.generation && slot.row != NO_ROW).then_some(slot.row as usize)
-    }
-
-    /// The ids that the next spawns will get, last first.
-    pub fn upcoming(&self) -> impl Iterator<Item = u64> {
-        let reused = self.free.iter().map(|&index| UnitId { index, generation: self.slots[index as usize].generation });
-        std::iter::once(self.slots.len() as u64).chain(reused.map(UnitId::to_bits))
     }
 }

@@ -2,10 +2,11 @@
 
 use super::UnitId;
 use crate::rules::PoolId;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A pool value that follows the parent's.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct PoolLink {
     pub pool: PoolId,
     /// What the value would be without the parent.
@@ -15,12 +16,13 @@ pub(crate) struct PoolLink {
     pub written: f64,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Link {
     pub parent: UnitId,
     pub pools: Vec<PoolLink>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Links {
     pub of_child: BTreeMap<UnitId, Link>,
     /// Each link again, as parent and child.
@@ -40,10 +42,16 @@ impl Links {
     }
 
     /// The child must have no link yet.
-    pub fn link(&mut self, child: UnitId, parent: UnitId) {
-        self.of_child.insert(child, Link { parent, pools: Vec::new() });
+    pub fn link(&mut self, child: UnitId, parent: UnitId) -> &mut Link {
         self.families.insert((parent, child));
         self.order.clear();
+        self.of_child.entry(child).or_insert(Link { parent, pools: Vec::new() })
+    }
+
+    /// A circle has no eldest, so a visit never comes to it.
+    pub fn has_circle(&mut self) -> bool {
+        self.visit(|_, _| ());
+        self.order.len() < self.of_child.len()
     }
 
     pub fn unlink(&mut self, child: UnitId) -> Option<Link> {

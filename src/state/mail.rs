@@ -3,11 +3,12 @@
 use super::{DamageSource, Dice, Sheets, Trail, UnitId};
 use crate::rules::tables::Form;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
 /// Who is behind a hit or a buff. Sheets never change, so this keeps the faction and attack numbers
 /// of the moment when it was made, whatever becomes of the unit.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Dealer {
     pub id: UnitId,
     pub sheet: u32,

@@ -2,9 +2,10 @@
 
 use super::UnitId;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// What a unit is told to do.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Order {
     /// Stand, and fight whatever comes within aggro range.
@@ -26,7 +27,7 @@ pub enum Order {
 }
 
 /// An order without its point or unit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Duty {
     #[default]
     Idle,
@@ -91,7 +92,12 @@ pub(crate) mod flag {
     pub const HEMMED: u32 = 1 << 15;
     /// It is off the field.
     pub const AWAY: u32 = 1 << 16;
-    pub const REMEMBERED: u32 = HAS_GOAL | LOOK | PROVOKED | FRESH | HEMMED | AWAY;
+    /// The host moves and turns it.
+    pub const HOSTED: u32 = 1 << 20;
+    /// The host moves it, and yet the engine has put it somewhere since the last tick began.
+    pub const JUMPED: u32 = 1 << 21;
+    /// Saves hold these, so they keep their places.
+    pub const REMEMBERED: u32 = HAS_GOAL | LOOK | PROVOKED | FRESH | HEMMED | AWAY | HOSTED | JUMPED;
 
     // Bookkeeping.
     pub const HAS_TARGET: u32 = 1 << 4;
@@ -120,4 +126,8 @@ pub(crate) mod flag {
 
     /// The bits from here up say on which tick of the scan interval it looks for targets.
     pub const TURN_SHIFT: u32 = 22;
+
+    pub fn turn(ordinal: u32, tables: &crate::rules::tables::Tables) -> u32 {
+        (ordinal % tables.tuning.scan_ticks) << TURN_SHIFT
+    }
 }

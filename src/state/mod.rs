@@ -5,7 +5,7 @@ pub(crate) mod category;
 mod cause;
 mod columns;
 mod dice;
-mod digest;
+pub(crate) mod digest;
 pub mod events;
 mod extras;
 mod id;
@@ -17,6 +17,7 @@ mod relations;
 mod reload;
 mod sheets;
 mod shots;
+mod sight;
 mod tally;
 mod units;
 mod zones;
@@ -42,11 +43,13 @@ pub(crate) use reload::Reload;
 pub use sheets::Origin;
 pub(crate) use sheets::{Applied, Armament, Condition, Loadout, Offense, Sheet, SheetKey, Sheets};
 pub(crate) use shots::{Flight, Payload, Shot, Shots};
+pub use sight::SightMask;
 pub use tally::Tally;
 pub(crate) use units::{Read, Units};
 pub(crate) use zones::{ActiveZone, Summons};
 
 use crate::rules::Rules;
+use crate::work::share;
 use events::EventKinds;
 
 /// What every pass reads and none writes while it runs.
@@ -60,7 +63,13 @@ pub(crate) struct Facts {
     pub ids: Ids,
     pub sheets: Sheets,
     pub relations: Relations,
+    /// For each faction, what the host says that it sees.
+    pub sight: Vec<Option<SightMask>>,
+    /// How many units the host moves.
+    pub hosted: usize,
+    // The host's settings, which no result depends on.
     pub subscribed: EventKinds,
+    pub fire_is_checked: bool,
 }
 
 pub(crate) struct State {
@@ -75,6 +84,8 @@ pub(crate) struct State {
     pub spawned: Vec<u32>,
     /// How many commands have rolled dice since the last tick.
     pub commands: u32,
+    /// Whether the host moves the units that are spawned from now on.
+    pub hosts_recruits: bool,
     /// Whether rows have moved since targets and shots last looked theirs up.
     pub rows_moved: bool,
     /// Whether every target must be checked again, as after a change of relations.
@@ -92,11 +103,57 @@ impl State {
             zones: Vec::new(),
             spawned: vec![0; tables.factions.len()],
             commands: 0,
+            hosts_recruits: false,
             rows_moved: false,
             doubt_targets: false,
-            facts: Facts { rules, seed, now: 0, moment: 0, ids: Ids::default(), sheets, relations, subscribed },
+            facts: Facts {
+                sight: vec![None; tables.factions.len()],
+                rules,
+                seed,
+                now: 0,
+                moment: 0,
+                ids: Ids::default(),
+                sheets,
+                relations,
+                hosted: 0,
+                subscribed,
+                fire_is_checked: false,
+            },
         };
         state.facts.set_tick(0);
         state
+    }
+
+    /// Becomes the same as another in all but the host's settings, in the memory that it has.
+    pub fn copy_from(&mut self, other: &Self, workers: usize) {
+        let Self { facts, units, links, shots, zones, spawned, commands, hosts_recruits, rows_moved, doubt_targets } =
+            other;
+        let Facts {
+            rules,
+            seed,
+            now,
+            moment,
+            ids,
+            sheets,
+            relations,
+            sight,
+            hosted,
+            subscribed: _,
+            fire_is_checked: _,
+        } = facts;
+        let ours = &mut self.facts;
+        (ours.rules, ours.seed, ours.now, ours.moment, ours.hosted) = (rules.clone(), *seed, *now, *moment, *hosted);
+        ours.ids.copy_from(ids);
+        ours.sheets.copy_from(sheets);
+        ours.relations.clone_from(relations);
+        ours.sight.clone_from(sight);
+        self.units.copy_from(units, workers);
+        self.links.clone_from(links);
+        self.shots.resize_with(shots.len(), Shots::default);
+        share(&mut vec![(); workers], self.shots.iter_mut().zip(shots), |(), (ours, theirs)| ours.copy_from(theirs));
+        self.zones.clone_from(zones);
+        self.spawned.clone_from(spawned);
+        (self.commands, self.hosts_recruits) = (*commands, *hosts_recruits);
+        (self.rows_moved, self.doubt_targets) = (*rows_moved, *doubt_targets);
     }
 }

@@ -2,8 +2,9 @@
 
 use crate::rules::tables::Pool;
 use crate::rules::{PoolId, Time};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PoolState {
     pub pool: PoolId,
     /// The tick of the last change other than regeneration.
@@ -21,7 +22,7 @@ pub(crate) struct PoolState {
 }
 
 /// The threshold that a pool last reported.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Latch {
     Neither,
     Below,

@@ -3,9 +3,10 @@
 use crate::rules::def::Affects;
 use crate::rules::tables::Tables;
 use crate::rules::{Definition, FactionId};
+use serde::{Deserialize, Serialize};
 
 /// How two factions stand toward each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Relation {
     /// They attack each other on sight.
     Hostile,
@@ -16,6 +17,7 @@ pub enum Relation {
 }
 
 /// For each faction, sets of factions with one bit each.
+#[derive(Clone)]
 pub(crate) struct Relations {
     hostile: Vec<u64>,
     allied: Vec<u64>,

@@ -1,9 +1,10 @@
 //! Where a weapon is in its cycle.
 
 use crate::rules::Time;
+use serde::{Deserialize, Serialize};
 
 /// When a weapon next acts, and in the top bits what it does then.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Reload(u64);
 
 const STAGE_SHIFT: u32 = 48;

@@ -3,9 +3,10 @@
 use super::{Cause, DamageSource, Dealer, Dice, NO_ROW, Trail, UnitId};
 use crate::lanes::LANES;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// What a projectile needs only when it lands.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Shot {
     pub id: u64,
     pub dealer: Dealer,
@@ -24,7 +25,7 @@ pub(crate) struct Shot {
 }
 
 /// A place in the table of weapons or of volleys.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Payload {
     Weapon(u32),
     Volley(u32),
@@ -104,6 +105,14 @@ impl Shots {
         self.set(at, self.flight(last));
         self.set(last, PADDING);
         (self.shots.swap_remove(at), flight)
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.shots.clone_from(&other.shots);
+        self.chased.clone_from(&other.chased);
+        let ours = [&mut self.x, &mut self.y, &mut self.aim_x, &mut self.aim_y, &mut self.step];
+        let theirs = [&other.x, &other.y, &other.aim_x, &other.aim_y, &other.step];
+        ours.into_iter().zip(theirs).for_each(|(ours, theirs)| ours.clone_from(theirs));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Shot, Flight)> {

@@ -1,7 +1,9 @@
 //! Counts of the work that a battle has done.
 
+use serde::{Deserialize, Serialize};
+
 /// Running totals since the battle began. They are always kept, whatever events are subscribed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tally {
     /// Hits that reached a living unit: splash victims, pulses, thorns and hits of 0 too, evaded ones not.
@@ -14,6 +16,9 @@ pub struct Tally {
     pub casts: u64,
     /// Procs triggered.
     pub procs: u64,
+    /// Ticks and commands that passed [`MAX_WORK`](crate::limits::MAX_WORK) and were cut short, and summons that
+    /// [`MAX_UNITS_TO_SUMMON`](crate::limits::MAX_UNITS_TO_SUMMON) stopped. Above 0, the rules need mending.
+    pub overloads: u64,
     /// In fixed point, so that the order of workers' sums does not matter.
     damage: u128,
 }
@@ -50,6 +55,7 @@ impl Tally {
             buff_applications: count(self.buff_applications, other.buff_applications),
             casts: count(self.casts, other.casts),
             procs: count(self.procs, other.procs),
+            overloads: count(self.overloads, other.overloads),
             damage: combine(self.damage, other.damage),
         }
     }

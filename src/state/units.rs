@@ -2,14 +2,15 @@
 //! without gaps, and blank rows follow, so that every column can be read in whole vectors.
 
 use super::columns::{Borrowed, SideTables, blank_rows};
-use super::{Column, column};
+use super::{Column, ColumnEdit, Split, column};
 use crate::lanes::LANES;
+use crate::work::share;
 use hecs::{Archetype, ArchetypeColumn, World};
 
 pub(crate) struct Units {
     world: World,
-    sides: SideTables,
-    side_width: usize,
+    pub(super) sides: SideTables,
+    pub(super) side_width: usize,
     len: usize,
 }
 
@@ -84,6 +85,22 @@ impl Units {
         Read { column: archetype(&self.world).get::<&C>().expect("units have every column"), len: self.len }
     }
 
+    pub(super) fn read_padded<C: Column>(&self) -> Read<'_, C> {
+        Read { len: self.padded_len(), ..self.read() }
+    }
+
+    pub fn copy_from(&mut self, other: &Self, workers: usize) {
+        const CHUNK_ROWS: usize = 4096;
+        if self.side_width != other.side_width {
+            *self = Self::new(other.side_width);
+        }
+        if self.padded_len() > other.padded_len() {
+            self.borrow().rows().split_at(other.padded_len()).1.edit(&mut Blank);
+        }
+        self.set_len(other.len);
+        share(&mut vec![(); workers], self.borrow().rows().chunks(CHUNK_ROWS), |(), mut rows| rows.copy_from(other));
+    }
+
     pub fn get<C: Column<Value: Copy>>(&self, row: usize) -> C::Value {
         self.read::<C>()[row]
     }
@@ -95,5 +112,13 @@ impl Units {
     /// The values of a row's extra pools.
     pub fn pool_values(&self, row: usize) -> &[f64] {
         &self.sides.pool_value[row * self.side_width..][..self.side_width]
+    }
+}
+
+struct Blank;
+
+impl ColumnEdit for Blank {
+    fn edit<T: Default>(&mut self, column: &mut [T], _: usize) {
+        column.fill_with(T::default);
     }
 }

@@ -2,8 +2,9 @@
 
 use super::Cause;
 use crate::rules::Time;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct ActiveZone {
     pub id: u64,
     /// A place in the table of zones.

@@ -3,6 +3,7 @@
 use super::Entry;
 use crate::lanes::{lesser, snap, warm};
 use crate::limits::MAX_VALUE;
+use crate::passes::seeker::Seeker;
 use crate::passes::{Actor, Chunk, Scene};
 use crate::rules::def::{RemoveOn, Trigger};
 use crate::rules::tables::{Damage, Grant};
@@ -101,6 +102,7 @@ fn answer(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, dealer: u32, 
     }
     if victim.me.flags[victim.at] & (flag::SEEKS | flag::HAS_TARGET) == flag::SEEKS
         && scene.bodies.alive[dealer as usize]
+        && Seeker::new(scene, victim.position(), victim.sheet).sees(&scene.bodies.body(dealer as usize))
     {
         victim.set_target(hit.dealer.id, dealer);
         victim.set(flag::PROVOKED, true);

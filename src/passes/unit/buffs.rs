@@ -62,7 +62,7 @@ impl Actor<'_, '_> {
     #[inline(never)]
     fn add(&mut self, id: BuffId, def: &Buff, ends: Time, from_aura: bool, delivery: &Delivery) {
         let next_pulse = def.pulse.map_or(Time::NEVER, |pulse| self.now() + pulse.every);
-        let mut buff = ActiveBuff::new(id, u16::from(!from_aura), ends, next_pulse, delivery);
+        let mut buff = ActiveBuff::new(id, u16::from(!from_aura), ends, next_pulse, delivery.dealer, delivery.trail);
         buff.charge = self.charge(def, 1, delivery);
         let buffs = &mut *self.me.buffs[self.at];
         buffs.insert(buffs.partition_point(|held| held.id <= id), buff);

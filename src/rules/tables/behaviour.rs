@@ -2,9 +2,10 @@
 
 use super::Roll;
 use crate::rules::{ItemId, ResourceId};
+use serde::{Deserialize, Serialize};
 
 /// Something that a unit dropped or yielded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Goods {
     /// An item.

@@ -4,6 +4,7 @@ use super::Level;
 use crate::rules::def::{Affects, Anchor, Channel, CooldownClass, Layer, Movement};
 use crate::rules::{AbilityId, AttackTypeId, BuffId, CustomEffectId, DamageTypeId, KindId, PoolId, Tags, Time};
 use crate::space::Shape;
+use serde::{Deserialize, Serialize};
 
 /// A run of [`Tables::effects`](super::Tables::effects).
 #[derive(Clone, Copy, Debug, Default)]
@@ -154,7 +155,7 @@ pub(crate) struct Roll {
 }
 
 /// What sort of hit it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Form {
     pub damage_type: DamageTypeId,
     pub attack_type: AttackTypeId,

@@ -105,7 +105,7 @@ pub(crate) struct PoolStats {
 impl Tables {
     /// Whether a hit, a heal or a death could set off something that queries an area.
     pub fn has_repercussions(&self) -> bool {
-        self.has_threat || !self.procs.is_empty()
+        self.has_threat || self.tuning.fog || !self.procs.is_empty()
     }
 
     /// Whether running some effects could query the spatial index.

@@ -6,6 +6,7 @@ use crate::rules::{
     AbilityId, BuffId, Definition, FactionId, Immunity, ItemId, KindId, Operation, Override, Source, Tags, Trait,
 };
 use crate::state::{ActiveBuff, Digest, Extras, Sheets};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -16,8 +17,9 @@ pub(crate) struct SheetKey {
 }
 
 /// The sources that only a command changes. Lists are sorted, so that equal units have equal loadouts.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Loadout {
+    #[serde(skip)]
     digest: u64,
     pub kind: KindId,
     pub faction: FactionId,
@@ -34,7 +36,7 @@ pub(crate) struct Loadout {
 }
 
 /// The sources that change as a battle runs.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Condition {
     /// Each buff that alters the sheet, with its stacks, in id order.
     pub buffs: SmallVec<[(BuffId, u16); 8]>,
@@ -111,7 +113,7 @@ impl Loadout {
         let mut digest = Digest::default();
         digest.pair(self.kind.0, self.faction.0).word(self.level);
         digest.each(1, &self.items, |digest, item| digest.word(item.0));
-        digest.each(2, &self.sources, |digest, (name, source)| digest_source(digest.text(name), source));
+        digest.each(2, &self.sources, |digest, (name, source)| digest_source(digest.bytes(name.as_bytes()), source));
         digest_tags(digest_tags(&mut digest, 3, self.added_tags), 4, self.removed_tags);
         digest.each(5, &self.immunities, |digest, &(immunity, immune)| digest_immunity(digest, immunity).word(immune));
         digest.each(10, &self.abilities, |digest, &(ability, granted)| digest.pair(ability.0, granted));

@@ -21,8 +21,12 @@ use resolve::Resolver;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
+/// A faction's upgrades with their levels, in id order.
+pub(crate) type Upgrades = Arc<[(UpgradeId, u32)]>;
+
 pub(crate) struct Sheets {
-    sheets: Vec<Sheet>,
+    /// Shared with snapshots.
+    sheets: Vec<Arc<Sheet>>,
     /// The sheets that a unit may move to. Others live on only for the shots and buffs that name them.
     current: HashTable<u32>,
     hasher: DefaultHashBuilder,
@@ -35,8 +39,7 @@ pub(crate) struct Sheets {
     resolver: Resolver,
     /// No sheet has ever seen further.
     furthest_vision: f32,
-    /// For each faction, in id order.
-    upgrades: Vec<Vec<(UpgradeId, u32)>>,
+    upgrades: Vec<Upgrades>,
 }
 
 impl Sheets {
@@ -45,7 +48,7 @@ impl Sheets {
 
     pub fn new(tables: &Tables) -> Self {
         Self {
-            sheets: vec![Sheet::of_nobody(tables)],
+            sheets: vec![Sheet::of_nobody(tables).into()],
             current: HashTable::new(),
             hasher: DefaultHashBuilder::default(),
             recruits: HashMap::new(),
@@ -54,7 +57,7 @@ impl Sheets {
             furthest_vision: 0.0,
             marks: Vec::new(),
             resolver: Resolver::default(),
-            upgrades: tables.factions.iter().map(|faction| faction.upgrades.clone()).collect(),
+            upgrades: tables.factions.iter().map(|faction| faction.upgrades[..].into()).collect(),
         }
     }
 
@@ -85,20 +88,50 @@ impl Sheets {
         if let Some(id) = self.find(&key.loadout, &key.condition) {
             return id;
         }
-        let id = self.free.pop().unwrap_or(self.sheets.len() as u32);
-        let recycled = self.sheets.get_mut(id as usize).map(|sheet| std::mem::take(&mut sheet.stats));
-        let sheet = self.resolver.resolve(tables, &self.upgrades, key, recycled.unwrap_or_default());
-        self.furthest_vision = crate::lanes::greater(self.furthest_vision, sheet.stat(StatId::VISION_RADIUS));
-        match self.sheets.get_mut(id as usize) {
-            Some(place) => *place = sheet,
-            None => self.sheets.push(sheet),
-        }
+        let id = self.resolve(tables, self.upgrades[key.loadout.faction.index()].clone(), key);
         let hash = |&id: &u32| {
             let key = &self.sheets[id as usize].key;
             self.hasher.hash_one((key.loadout.digest(), &key.condition))
         };
         self.current.insert_unique(hash(&id), id, hash);
         id
+    }
+
+    /// A sheet as it was under some upgrades, which may not be its faction's any more.
+    pub fn recall(&mut self, tables: &Tables, upgrades: Upgrades, key: SheetKey) -> u32 {
+        match *self.upgrades(key.loadout.faction) == *upgrades {
+            true => self.find_or_resolve(tables, key),
+            false => self.resolve(tables, upgrades, key),
+        }
+    }
+
+    fn resolve(&mut self, tables: &Tables, upgrades: Upgrades, key: SheetKey) -> u32 {
+        let id = self.free.pop().unwrap_or(self.sheets.len() as u32);
+        let (is_new, mut spare) =
+            (id as usize == self.sheets.len(), self.sheets.get_mut(id as usize).and_then(Arc::get_mut));
+        let stats = spare.as_mut().map(|spare| std::mem::take(&mut spare.stats));
+        let sheet = self.resolver.resolve(tables, upgrades, key, stats.unwrap_or_default());
+        self.furthest_vision = crate::lanes::greater(self.furthest_vision, sheet.stat(StatId::VISION_RADIUS));
+        match spare {
+            Some(spare) => *spare = sheet,
+            None if is_new => self.sheets.push(sheet.into()),
+            None => self.sheets[id as usize] = sheet.into(),
+        }
+        id
+    }
+
+    /// Touches only the sheets that differ, which between a battle and its last snapshot are few.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.sheets.truncate(other.sheets.len());
+        let changed = self.sheets.iter_mut().zip(&other.sheets).filter(|(ours, theirs)| !Arc::ptr_eq(ours, theirs));
+        changed.for_each(|(ours, theirs)| ours.clone_from(theirs));
+        self.sheets.extend_from_slice(&other.sheets[self.sheets.len()..]);
+        self.current.clone_from(&other.current);
+        self.hasher.clone_from(&other.hasher);
+        self.recruits.clear();
+        self.free.clone_from(&other.free);
+        self.upgrades.clone_from(&other.upgrades);
+        (self.kept, self.furthest_vision) = (other.kept, other.furthest_vision);
     }
 
     #[inline]
@@ -117,7 +150,7 @@ impl Sheets {
 
     /// A sheet that is not kept.
     pub fn preview(&self, tables: &Tables, key: SheetKey) -> Sheet {
-        Resolver::default().resolve(tables, &self.upgrades, key, Vec::new())
+        Resolver::default().resolve(tables, self.upgrades[key.loadout.faction.index()].clone(), key, Vec::new())
     }
 
     pub fn upgrades(&self, faction: FactionId) -> &[(UpgradeId, u32)] {
@@ -126,10 +159,11 @@ impl Sheets {
 
     /// The faction's units must then look their sheets up again.
     pub fn set_upgrade(&mut self, faction: FactionId, upgrade: UpgradeId, level: u32) {
-        let upgrades = &mut self.upgrades[faction.index()];
+        let mut upgrades = self.upgrades(faction).to_vec();
         upgrades.retain(|held| held.0 != upgrade);
         upgrades.extend((level > 0).then_some((upgrade, level)));
         upgrades.sort_unstable();
+        self.upgrades[faction.index()] = upgrades.into();
         self.recruits.clear();
         self.current.retain(|id| self.sheets[*id as usize].key.loadout.faction != faction);
     }

@@ -1,12 +1,12 @@
 //! Modifier resolution: sums each stat's modifiers, then combines them eight stats a vector.
 
 use super::sources::Sources;
-use super::{Origin, Sheet, SheetKey, Sheets};
+use super::{Origin, Sheet, SheetKey, Sheets, Upgrades};
 use crate::lanes::{self, lesser, load, snap, snap_lanes, store, vectors};
 use crate::limits::MAX_VALUE;
 use crate::rules::def::LinkMode;
 use crate::rules::tables::Tables;
-use crate::rules::{Definition, Modifier, Operation, StatId, UpgradeId};
+use crate::rules::{Definition, Modifier, Operation, StatId};
 use wide::f32x8;
 
 /// Scratch space, one item for each stat.
@@ -20,16 +20,10 @@ pub(super) struct Resolver {
 
 impl Resolver {
     /// `stats` lends its memory to the new sheet.
-    pub fn resolve(
-        &mut self,
-        tables: &Tables,
-        upgrades: &[Vec<(UpgradeId, u32)>],
-        key: SheetKey,
-        mut stats: Vec<f32>,
-    ) -> Sheet {
-        let sources = Sources::of(tables, &upgrades[key.loadout.faction.index()], &key);
+    pub fn resolve(&mut self, tables: &Tables, upgrades: Upgrades, key: SheetKey, mut stats: Vec<f32>) -> Sheet {
+        let sources = Sources::of(tables, &upgrades, &key);
         self.stats(tables, &key, &sources, &mut stats, |_, _, _| ());
-        Sheet::derive(tables, &key, &sources, stats)
+        Sheet::derive(tables, &key, upgrades, &sources, stats)
     }
 
     /// Fills `stats` with each stat's value and then each stat's scale, showing `witness` every modifier.

@@ -1,7 +1,7 @@
 //! One resolved sheet, with what passes need worked out in advance.
 
 use super::sources::Sources;
-use super::{Armament, SheetKey};
+use super::{Armament, SheetKey, Upgrades};
 use crate::lanes::{greater, snap};
 use crate::limits::{MAX_DISTANCE, MAX_VALUE};
 use crate::rules::def::{Control, Movement, RemoveOn, Trigger};
@@ -55,6 +55,8 @@ pub(crate) struct Offense {
 
 pub(crate) struct Sheet {
     pub key: SheetKey,
+    /// Its faction's, when it was resolved.
+    pub upgrades: Upgrades,
     /// Each stat's value, then each stat's scale.
     pub stats: Vec<f32>,
     pub offense: Offense,
@@ -149,13 +151,18 @@ impl Sheet {
     }
 
     pub(super) fn of_nobody(tables: &Tables) -> Self {
-        Self::blank([tables.stat_bases.clone(), vec![1.0; tables.stat_bases.len()]].concat(), SheetKey::default())
+        Self::blank(
+            [tables.stat_bases.clone(), vec![1.0; tables.stat_bases.len()]].concat(),
+            SheetKey::default(),
+            Upgrades::default(),
+        )
     }
 
-    fn blank(stats: Vec<f32>, key: SheetKey) -> Self {
+    fn blank(stats: Vec<f32>, key: SheetKey, upgrades: Upgrades) -> Self {
         let neutral = Applied::NEUTRAL;
         Self {
             key,
+            upgrades,
             stats,
             offense: Offense {
                 faction: None,
@@ -208,8 +215,14 @@ impl Sheet {
         }
     }
 
-    pub(super) fn derive(tables: &Tables, key: &SheetKey, sources: &Sources<'_>, stats: Vec<f32>) -> Self {
-        let mut sheet = Self::blank(stats, key.clone());
+    pub(super) fn derive(
+        tables: &Tables,
+        key: &SheetKey,
+        upgrades: Upgrades,
+        sources: &Sources<'_>,
+        stats: Vec<f32>,
+    ) -> Self {
+        let mut sheet = Self::blank(stats, key.clone(), upgrades);
         let (loadout, kind) = (&*key.loadout, &tables.kinds[key.loadout.kind.index()]);
         (sheet.kind, sheet.radius, sheet.tags) = (loadout.kind, kind.radius, sources.tags);
         sheet.faction = key.condition.charmed_by.unwrap_or(loadout.faction);

@@ -1,0 +1,97 @@
+//! What all commands share: checking ids, and leaving the battle settled.
+
+use super::{Battle, Error};
+use crate::passes::{Chunk, Scene, Settler};
+use crate::rules::Definition;
+use crate::state::{Dealer, Dice, Purpose, Rows, UnitId, column};
+use smallvec::SmallVec;
+
+pub(super) type RowList = SmallVec<[usize; 4]>;
+
+impl crate::state::State {
+    pub(crate) fn known<Id: Definition>(&self, id: Id) -> Result<Id, Error> {
+        self.facts.rules.info(id).map(|_| id).ok_or(Error::UnknownDefinition { sort: Id::SORT, index: id.index() })
+    }
+}
+
+impl Battle {
+    pub(super) fn known<Id: Definition>(&self, id: Id) -> Result<Id, Error> {
+        self.state.known(id)
+    }
+
+    pub(super) fn row(&self, unit: UnitId) -> Result<usize, Error> {
+        self.state.facts.ids.row(unit).ok_or(Error::StaleUnit(unit))
+    }
+
+    pub(super) fn rows(&self, units: &[UnitId]) -> Result<RowList, Error> {
+        units.iter().map(|&unit| self.row(unit)).collect()
+    }
+
+    pub(super) fn dealer(&self, unit: Option<UnitId>) -> Result<Dealer, Error> {
+        let Some(id) = unit else { return Ok(Dealer::NOBODY) };
+        Ok(Dealer { id, sheet: self.state.units.get::<column::Sheet>(self.row(id)?) })
+    }
+
+    /// Fresh dice. Call this only once nothing can fail, since it counts as a change.
+    pub(super) fn dice(&mut self) -> Dice {
+        self.state.commands = self.state.commands.wrapping_add(1);
+        self.state.facts.dice(UnitId::NONE, Purpose::Command, self.state.commands)
+    }
+
+    /// Changes each unit in turn.
+    pub(super) fn edit(
+        &mut self,
+        units: &[UnitId],
+        edit: impl FnMut(&mut Settler<'_, '_>, usize),
+    ) -> Result<(), Error> {
+        let rows = self.rows(units)?;
+        self.edit_rows(rows, units, edit);
+        Ok(())
+    }
+
+    /// The children of `parents` follow suit.
+    pub(super) fn edit_rows(
+        &mut self,
+        rows: impl IntoIterator<Item = usize>,
+        parents: &[UnitId],
+        mut edit: impl FnMut(&mut Settler<'_, '_>, usize),
+    ) {
+        let mut columns = self.state.units.borrow();
+        let mut settler =
+            Settler { facts: &self.state.facts, rows: &mut columns.rows(), out: &mut self.engine.workers[0].out };
+        for row in rows {
+            edit(&mut settler, row);
+            settler.settle(row);
+        }
+        drop(columns);
+        self.engine.finish_settling(&mut self.state);
+        self.engine.follow_changed(&mut self.state, parents);
+        self.conclude();
+    }
+
+    /// Sees to what a command has left for later, such as all that follows from a death.
+    pub(super) fn conclude(&mut self) {
+        self.engine.open_budget(&self.state, false);
+        self.engine.conclude(&mut self.state, self.hooks.if_any());
+    }
+
+    /// Acts as a pass would, and delivers the mail at once. `act` returns the rows that it changed directly.
+    pub(super) fn post(&mut self, needs_index: bool, act: impl FnOnce(&mut Chunk<'_, '_>) -> RowList) {
+        let Self { state, engine, hooks, .. } = self;
+        engine.plan(state, 1);
+        engine.open_budget(state, false);
+        if needs_index || state.facts.rules.0.has_repercussions() {
+            engine.index(state);
+        }
+        let mut columns = state.units.borrow();
+        let Rows { bodies, mut selves } = columns.rows();
+        let scene = Scene::new(&state.facts, &bodies, &engine.index, &engine.intel);
+        let changed = act(&mut Chunk { scene, me: &mut selves, out: &mut engine.workers[0].out });
+        drop(columns);
+        engine.collect_events(&state.facts);
+        engine.resolve(state, hooks.if_any());
+        engine.settle_command(state);
+        engine.follow_parents(state);
+        self.edit_rows(changed, &[], |_, _| ());
+    }
+}

@@ -1,0 +1,103 @@
+//! Recordings of battles.
+
+mod journal;
+mod playback;
+
+pub(super) use journal::{Bookmark, Journal};
+pub use playback::{Playback, PlaybackError};
+
+use super::gunnery::Veto;
+use super::saves::{self, Format, LoadError};
+use super::{Command, SIMULATION_VERSION};
+use crate::rules::Rules;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::ops::RangeInclusive;
+
+/// A recorded battle: its rules, every command, each tick's checksum, and keyframes to seek by.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Replay {
+    simulation_version: u32,
+    /// Each rule set that it has run by.
+    rules: Vec<Written>,
+    /// The first is a keyframe.
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+enum Entry {
+    Command(Command),
+    Tick { tick: u32, checksum: u64, vetoes: Vec<Veto> },
+    Keyframe(Keyframe),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Keyframe {
+    tick: u32,
+    /// A place among the replay's rules.
+    rules: usize,
+    /// Whether the battle came here other than by the entries before, as by a load.
+    jump: bool,
+    save: Vec<u8>,
+}
+
+/// Rules that are stored as their file, whose format lasts.
+#[derive(Clone)]
+struct Written(Rules);
+
+impl Serialize for Written {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.to_toml().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Written {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Rules::from_own_toml(&String::deserialize(deserializer)?).map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
+impl Entry {
+    fn tick(&self) -> Option<u32> {
+        match *self {
+            Self::Command(_) => None,
+            Self::Tick { tick, .. } | Self::Keyframe(Keyframe { tick, .. }) => Some(tick),
+        }
+    }
+}
+
+impl Replay {
+    /// The replay as bytes that any machine and any later release can read.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        saves::seal(Format::Replay, self)
+    }
+
+    /// The inverse of [`Self::to_bytes`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        saves::open(Format::Replay, bytes)
+    }
+
+    /// The battle's tick when the recording began, and when it ended.
+    pub fn ticks(&self) -> RangeInclusive<u32> {
+        let ticks = || self.entries.iter().filter_map(Entry::tick);
+        ticks().next().unwrap_or(0)..=ticks().next_back().unwrap_or(0)
+    }
+
+    /// The [`SIMULATION_VERSION`] that recorded it.
+    pub fn simulation_version(&self) -> u32 {
+        self.simulation_version
+    }
+
+    /// Whether this release plays it bit for bit. If not, a [`Playback`] drifts from what happened, checks nothing,
+    /// and is put right at each keyframe.
+    pub fn is_exact(&self) -> bool {
+        self.simulation_version == SIMULATION_VERSION
+    }
+}
+
+impl std::fmt::Debug for Replay {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("Replay");
+        fields.field("ticks", &self.ticks()).field("simulation_version", &self.simulation_version);
+        fields.finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,205 @@
+//! Builds a battle from an image, working out afresh all that follows from the rules.
+
+use super::image::{Image, SheetRecord, UnitRecord, WholeRecord};
+use super::vetting::vet;
+use super::{Dictionary, LoadError, Translate};
+use crate::battle::Battle;
+use crate::passes::{Actor, Engine, Outbox, Settler};
+use crate::rules::{Definition, PoolId, Rules, Time};
+use crate::state::events::EventKinds;
+use crate::state::{
+    ActiveBuff, Dealer, Facts, Flight, Ids, Loadout, NO_ROW, Rows, SheetKey, Sheets, State, UnitId, flag,
+};
+use hashbrown::HashMap;
+use std::sync::Arc;
+
+impl Battle {
+    /// With the `same_rules` as the image was made under, nothing is decided anew.
+    pub(crate) fn become_image(
+        &mut self,
+        mut image: Image,
+        dictionary: &Dictionary,
+        rules: Rules,
+        same_rules: bool,
+    ) -> Result<(), LoadError> {
+        image.translate(dictionary)?;
+        vet(&image)?;
+        let subscribed = self.state.facts.subscribed;
+        let (mut state, mut engine) = (blank(&image, rules, subscribed)?, Engine::new(false, None));
+        let sheets = resolve_sheets(&mut state, std::mem::take(&mut image.sheets))?;
+        let sheet = |number| sheets.get(&number).copied().ok_or(LoadError::invalid("it names a sheet that it lacks"));
+        let dealer = |dealer: &mut Dealer| sheet(dealer.sheet).map(|sheet| dealer.sheet = sheet);
+
+        for mut record in image.shots {
+            dealer(&mut record.shot.dealer)?;
+            let chased = if record.homing { 0 } else { NO_ROW };
+            state.shots[0]
+                .push(record.shot, Flight { position: record.position, aim: record.aim, step: record.step, chased });
+        }
+        for mut zone in image.zones {
+            dealer(&mut zone.cause.dealer)?;
+            zone.next_pulse = still_to_come(zone.next_pulse, zone.ends, &state.facts);
+            state.zones.push(zone);
+        }
+        for unit in &mut image.units {
+            unit.sheet = Some(sheet(unit.sheet)?)
+                .filter(|&it| it != Sheets::NOBODY)
+                .ok_or(LoadError::invalid("a unit has no kind"))?;
+            unit.buffs.iter_mut().try_for_each(|buff| dealer(&mut buff.dealer))?;
+            if let Some(link) = unit.link.take() {
+                state.facts.ids.row(link.parent).ok_or(LoadError::invalid("a unit's parent is missing"))?;
+                state.links.link(unit.id, link.parent).pools = link.pools;
+            }
+        }
+        if state.links.has_circle() {
+            return Err(LoadError::invalid("a unit is its own ancestor"));
+        }
+
+        state.units.set_len(image.units.len());
+        let mut columns = state.units.borrow();
+        let rows = &mut columns.rows();
+        for (row, record) in image.units.into_iter().enumerate() {
+            seat(&mut state.facts, rows, &mut engine.workers[0].out, row, record, same_rules);
+        }
+        drop(columns);
+        engine.finish_settling(&mut state);
+        if !same_rules {
+            engine.follow_parents(&mut state);
+        }
+        engine.open_budget(&state, false);
+        engine.conclude(&mut state, None);
+
+        self.state = state;
+        self.engine.resume(image.whole.tally.plus(&engine.tally()));
+        self.engine.published.replace(&image.published, subscribed);
+        self.engine.pending.replace(&image.pending, subscribed);
+        self.engine.pending.extend(&engine.pending, subscribed);
+        Ok(())
+    }
+}
+
+/// A state with everything but units, shots and zones.
+fn blank(image: &Image, rules: Rules, subscribed: EventKinds) -> Result<State, LoadError> {
+    let WholeRecord { tick, seed, commands, hosts_recruits, slots, .. } = image.whole;
+    // Targets and shots look their rows up on the next tick.
+    let mut state = State { commands, hosts_recruits, rows_moved: true, ..State::new(rules, seed, subscribed) };
+    let (facts, whole) = (&mut state.facts, &image.whole);
+    facts.set_tick(tick);
+    facts.ids = Ids::assemble(image.units.iter().map(|unit| unit.id), &whole.vacancies, slots)
+        .ok_or(LoadError::invalid("its unit ids contradict each other"))?;
+    whole.spawned.iter().for_each(|&(faction, count)| state.spawned[faction.index()] = count);
+    whole.relations.iter().filter(|(a, b, _)| a != b).for_each(|&(a, b, relation)| facts.relations.set(a, b, relation));
+    whole.upgrades.iter().for_each(|&(faction, upgrade, level)| facts.sheets.set_upgrade(faction, upgrade, level));
+    whole.sight.iter().for_each(|(faction, mask)| facts.sight[faction.index()] = Some(mask.clone()));
+    Ok(state)
+}
+
+/// Returns the state's id for each number in the image.
+fn resolve_sheets(
+    state: &mut State,
+    records: impl IntoIterator<Item = (u32, SheetRecord)>,
+) -> Result<HashMap<u32, u32>, LoadError> {
+    let (mut ids, mut loadouts) = (HashMap::new(), HashMap::<u64, Arc<Loadout>>::new());
+    for (number, SheetRecord { mut loadout, mut condition, mut upgrades }) in records {
+        for (_, source) in &mut loadout.sources {
+            *source = state.checked_source((**source).clone()).map_err(LoadError::invalid)?;
+        }
+        condition.buffs.sort_unstable();
+        upgrades.sort_unstable();
+        // Equal loadouts that are one are quicker to compare.
+        let loadout = loadout.seal();
+        let shared = loadouts.entry(loadout.digest()).or_insert_with(|| loadout.clone());
+        let key = SheetKey { loadout: if *shared == loadout { shared.clone() } else { loadout }, condition };
+        ids.insert(number, state.facts.sheets.recall(&state.facts.rules.0, upgrades.into(), key));
+    }
+    ids.insert(Sheets::NOBODY, Sheets::NOBODY);
+    Ok(ids)
+}
+
+/// No battle owes a pulse between ticks, and one that claimed to could owe billions.
+fn still_to_come(pulse: Time, ends: Time, facts: &Facts) -> Time {
+    if pulse <= Time::at(facts.now).min(ends) { Time::at(facts.now + 1) } else { pulse }
+}
+
+fn seat(facts: &mut Facts, rows: &mut Rows<'_>, out: &mut Outbox, row: usize, mut unit: UnitRecord, same_rules: bool) {
+    let (Rows { bodies, selves: me }, tables, now) = (&mut *rows, &*facts.rules.0, Time::at(facts.now));
+    (bodies.id[row], bodies.user_data[row], bodies.ordinal[row]) = (unit.id, unit.user_data, unit.ordinal);
+    ((bodies.x[row], bodies.y[row]), bodies.home[row]) = (unit.position.into(), unit.home);
+    (bodies.alive[row], bodies.withdrawn[row]) = (unit.alive, unit.flags & flag::AWAY != 0);
+    bodies.calm_at[row].set(unit.calm_at);
+    (me.facing_x[row], me.facing_y[row]) = unit.facing.into();
+    (me.step_x[row], me.step_y[row]) = unit.step.into();
+    ((me.goal_x[row], me.goal_y[row]), me.duty[row], me.died_at[row]) = (unit.goal.into(), unit.duty, unit.died_at);
+    me.queued[row].extend_from_slice(&unit.queued);
+    me.reload[row] = unit.reloads[0];
+    me.other_reloads[row].extend_from_slice(&unit.reloads[1..]);
+    me.flags[row] =
+        flag::turn(unit.ordinal, tables) | unit.flags | (u32::from(unit.extras.is_some()) * flag::HAS_EXTRAS);
+    facts.hosted += usize::from(unit.flags & flag::HOSTED != 0);
+
+    unit.buffs.sort_by_key(|buff| buff.id);
+    for buff in &unit.buffs {
+        let next_pulse = tables.buffs[buff.id.index()].pulse.map_or(Time::NEVER, |pulse| match buff.next_pulse {
+            Time::NEVER => now + pulse.every,
+            time => still_to_come(time, buff.ends, facts),
+        });
+        let mut active = ActiveBuff::new(buff.id, buff.stacks, buff.ends, next_pulse, buff.dealer, buff.trail);
+        active.charge = buff.charge;
+        me.buffs[row].push(active);
+    }
+    me.extras[row] = unit.extras.take();
+    if let Some(cast) = me.extras[row].as_mut().and_then(|extras| extras.cast.as_mut()) {
+        cast.next_pulse = cast.next_pulse.map(|pulse| still_to_come(pulse, cast.until, facts));
+    }
+
+    let held = &facts.sheets.get(unit.sheet).key;
+    let condition = held.condition.updated(&me.buffs[row], me.extras[row].as_deref(), tables, &facts.sheets);
+    let sheet = facts.sheets.find(&held.loadout, &condition).ok_or_else(|| held.loadout.clone());
+    let sheet = sheet.unwrap_or_else(|loadout| facts.sheets.find_or_resolve(tables, SheetKey { loadout, condition }));
+    let mut settler = Settler { facts, rows, out };
+    settler.adopt(row, sheet);
+    let mut actor = settler.actor(row);
+    resume_pools(&mut actor, &unit, same_rules);
+    resume_mind(&mut actor, &unit);
+    if !same_rules {
+        actor.go_stale();
+    }
+    settler.settle(row);
+}
+
+/// A pool that the record lacks stays as it starts, and one that the kind lacks is passed over.
+fn resume_pools(actor: &mut Actor<'_, '_>, unit: &UnitRecord, same_rules: bool) {
+    let health = (unit.max_health > 0.0 || unit.health > 0.0 || !unit.alive).then_some((
+        PoolId::HEALTH,
+        unit.health,
+        unit.max_health,
+    ));
+    for (id, value, max) in health.into_iter().chain(unit.pools.iter().copied()) {
+        let Some(pool) = actor.kind().pool(id) else { continue };
+        actor.me.pool_states[actor.at].retain(|state| state.pool != id);
+        if let Some(mut saved) = unit.pool_states.iter().copied().find(|state| state.pool == id) {
+            saved.next_pulse = match pool.while_empty {
+                None => Time::NEVER,
+                Some(_) if actor.is_dead() => saved.next_pulse,
+                Some(_) => still_to_come(saved.next_pulse, Time::NEVER, actor.facts),
+            };
+            actor.edit_pool_state(id, |state| *state = saved);
+        }
+        actor.resume_pool(pool, value, max);
+        if !same_rules && actor.pool_state(id).next_pulse == Time::NEVER {
+            let value = *actor.cells(pool).value;
+            actor.time_empty_pulses(pool, value);
+        }
+    }
+}
+
+/// Taking up a sheet makes a unit think again, which the saved one did not do.
+fn resume_mind(actor: &mut Actor<'_, '_>, unit: &UnitRecord) {
+    match unit.target {
+        UnitId::NONE => actor.drop_target(),
+        target => actor.bind_to(target),
+    }
+    actor.set(flag::REMEMBERED, false);
+    actor.set(unit.flags, true);
+    (actor.me.reach[actor.at], actor.me.speed[actor.at]) = (unit.reach, unit.speed);
+}

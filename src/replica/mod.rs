@@ -1,0 +1,126 @@
+//! An authority's updates, and the replicas that show them.
+//!
+//! Both sides keep the same ledgers: an image's records as bytes. An update holds what changed in those.
+
+mod feed;
+mod ledger;
+mod view;
+
+pub use feed::Feed;
+
+use crate::battle::saves::{self, Dictionary, Format, Image, Vocabulary};
+use crate::battle::{Battle, Config, LoadError, Space};
+use crate::rules::Rules;
+use crate::state::events::{EventKinds, Events};
+use ledger::Ledger;
+use serde::{Deserialize, Serialize};
+
+/// For the whole battle, sheets, units, shots and zones.
+type Ledgers = [Ledger; 5];
+
+#[derive(Serialize, Deserialize)]
+struct Update<'a> {
+    /// Stands for this update and all that led to it.
+    id: u64,
+    #[serde(borrow)]
+    base: Base<'a>,
+    changes: [&'a [u8]; 5],
+    events: Events,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Base<'a> {
+    /// The update of this id.
+    Update(u64),
+    /// An empty battle with these rules.
+    Rules { fingerprint: u64, toml: &'a str },
+}
+
+/// Shows a battle that runs elsewhere, from the updates of a [`Feed`]. It lends its battle out only to be read,
+/// so nothing but an update can change it.
+///
+/// ```compile_fail
+/// # let rules = maniple::Rules::from_toml("").unwrap();
+/// let mut replica = maniple::Replica::new(rules);
+/// replica.battle().step();
+/// ```
+pub struct Replica {
+    battle: Battle,
+    ledgers: Ledgers,
+    latest: Option<u64>,
+}
+
+impl Replica {
+    /// An empty replica. It keeps these rules, with their display names, for as long as they have the authority's
+    /// [fingerprint](Rules::fingerprint), and otherwise takes the authority's.
+    pub fn new(rules: Rules) -> Self {
+        let config = Config { events: EventKinds::all(), ..Config::default() };
+        let battle = Battle::new(rules, config).expect("the default settings are valid");
+        Self { battle, ledgers: Ledgers::default(), latest: None }
+    }
+
+    /// The battle as of the last update, with that update's events. Its rows are in the order of
+    /// [`UnitId::index`](crate::UnitId::index), and its checksum is not the authority's.
+    pub fn battle(&self) -> &Battle {
+        &self.battle
+    }
+
+    /// [`Battle::space`].
+    pub fn space(&mut self) -> Space<'_> {
+        self.battle.space()
+    }
+
+    /// Applies the next update, or at any time one from [`Feed::catch_up`].
+    pub fn apply(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
+        let (update, empty): (Update<'_>, _) = (saves::open(Format::Update, bytes)?, Ledgers::default());
+        let (base, rules) = match update.base {
+            Base::Update(id) if Some(id) == self.latest => (&self.ledgers, self.battle.rules().clone()),
+            Base::Update(_) => return Err(LoadError::OutOfSequence),
+            Base::Rules { fingerprint, .. } if fingerprint == self.battle.rules().fingerprint() => {
+                (&empty, self.battle.rules().clone())
+            }
+            Base::Rules { toml, .. } => (&empty, Rules::from_own_toml(toml)?),
+        };
+        let mut ledgers = Ledgers::default();
+        for ((ledger, base), changes) in ledgers.iter_mut().zip(base).zip(update.changes) {
+            *ledger = base.patched(changes)?;
+        }
+        let mut image = Image { published: update.events, ..read(&ledgers)? };
+        // An update leaves the steps out, since they follow from where each unit was.
+        let ticks = image.whole.tick.saturating_sub(self.battle.tick()).max(1) as f32;
+        for unit in &mut image.units {
+            let before = self.battle.unit(unit.id).filter(|before| before.is_alive() && before.is_on_field());
+            unit.step = before.map_or(unit.step, |before| (unit.position - before.position()) / ticks);
+        }
+        self.battle.become_image(image, &Dictionary::new(Vocabulary::of(&rules), &rules), rules, true)?;
+        (self.ledgers, self.latest) = (ledgers, Some(update.id));
+        Ok(())
+    }
+}
+
+/// The image's units must be in the order of their indices.
+fn write(image: &Image, ledgers: &mut Ledgers) {
+    let [whole, sheets, units, shots, zones] = ledgers;
+    whole.fill([(0, &image.whole)]);
+    sheets.fill(image.sheets.iter().map(|(&number, sheet)| (number.into(), sheet)));
+    units.fill(image.units.iter().map(|unit| (unit.id.index() as u64, unit)));
+    shots.fill(image.shots.iter().map(|record| (record.shot.id >> 32, record)));
+    zones.fill(image.zones.iter().map(|zone| (zone.id >> 32, zone)));
+}
+
+fn read([whole, sheets, units, shots, zones]: &Ledgers) -> Result<Image, LoadError> {
+    Ok(Image {
+        whole: whole.records()?.pop().ok_or(LoadError::invalid("it has no battle"))?,
+        sheets: sheets.keys().map(|key| key as u32).zip(sheets.records()?).collect(),
+        units: units.records()?,
+        shots: shots.records()?,
+        zones: zones.records()?,
+        ..Image::default()
+    })
+}
+
+impl std::fmt::Debug for Replica {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Replica").field("battle", &self.battle).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,219 @@
+//! What an audience may know of a battle.
+
+use crate::battle::Battle;
+use crate::battle::saves::{Image, ShotRecord, UnitRecord};
+use crate::passes::{is_in_sight, is_watched};
+use crate::rules::def::Control;
+use crate::rules::{Definition, FactionId};
+use crate::space::Body;
+use crate::state::events::{Events, UnitRef};
+use crate::state::{Cause, Dealer, Dice, Extras, NO_ROW, Relation, Target, UnitId, category, column, flag};
+use glam::Vec2;
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Knowledge {
+    #[default]
+    Hidden,
+    Seen,
+    /// It belongs to the audience or an ally.
+    Own,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sighting {
+    id: UnitId,
+    row: usize,
+    knowledge: Knowledge,
+}
+
+#[derive(Default)]
+pub(super) struct View {
+    /// `None` sees all.
+    faction: Option<FactionId>,
+    /// By each unit's index, now and at the look before.
+    now: Vec<Sighting>,
+    before: Vec<Sighting>,
+}
+
+const NOBODY: UnitRef = UnitRef { id: UnitId::NONE, user_data: 0 };
+
+impl View {
+    pub fn look(&mut self, battle: &mut Battle, faction: Option<FactionId>) {
+        if faction.is_some() {
+            battle.space();
+        }
+        self.faction = faction;
+        std::mem::swap(&mut self.now, &mut self.before);
+        self.now.clear();
+        self.now.resize(battle.state.facts.ids.vacancies().1 as usize, Sighting::default());
+        let (facts, index, columns) = (&battle.state.facts, &battle.engine.index, battle.columns());
+        let sheets = battle.state.units.read::<column::Sheet>();
+        let judge = |faction, row: usize| {
+            let (sheet, position) = (facts.sheets.get(sheets[row]), Vec2::new(columns.x()[row], columns.y()[row]));
+            let body = Body { position, radius: sheet.radius, category: 0, row: row as u32 };
+            let detector = |row: usize| Some(facts.sheets.get(sheets[row])).filter(|sheet| sheet.detects);
+            let sneaks = || sheet.category & category::STEALTH != 0 && columns.alive()[row];
+            if [sheet.faction, sheet.key.loadout.faction].into_iter().any(|side| is_ally(battle, faction, side)) {
+                Knowledge::Own
+            } else if columns.withdrawn()[row]
+                || !is_in_sight(facts, index, faction, &body, |row| sheets[row])
+                || sneaks() && !is_watched(facts, index, faction, &body, detector)
+            {
+                Knowledge::Hidden
+            } else {
+                Knowledge::Seen
+            }
+        };
+        for (row, &id) in columns.ids().iter().enumerate() {
+            self.now[id.index()] = Sighting { id, row, knowledge: faction.map_or(Knowledge::Own, |it| judge(it, row)) };
+        }
+    }
+
+    /// The rows to show, in the order of their units' indices.
+    pub fn rows(&self) -> impl Iterator<Item = usize> {
+        self.now.iter().filter(|unit| unit.knowledge > Knowledge::Hidden).map(|unit| unit.row)
+    }
+
+    /// What is known of a unit. One that has just left the field is known as it was.
+    fn knows(&self, id: UnitId, battle: &Battle) -> Knowledge {
+        let of = |units: &[Sighting]| units.get(id.index()).filter(|unit| unit.id == id).map(|unit| unit.knowledge);
+        match of(&self.now) {
+            _ if self.faction.is_none() => Knowledge::Own,
+            Some(Knowledge::Hidden) | None if battle.unit(id).is_none_or(|unit| !unit.is_on_field()) => {
+                of(&self.before).unwrap_or_default()
+            }
+            now => now.unwrap_or_default(),
+        }
+    }
+
+    fn sees(&self, position: Vec2, battle: &Battle) -> bool {
+        let (sheets, point) =
+            (battle.state.units.read::<column::Sheet>(), Body { position, radius: 0.0, category: 0, row: NO_ROW });
+        self.faction.is_none_or(|faction| {
+            is_in_sight(&battle.state.facts, &battle.engine.index, faction, &point, |row| sheets[row])
+        })
+    }
+
+    /// Takes out of an image of [`Self::rows`] what a replica has no use for, and what the audience may not know.
+    pub fn redact(&self, image: &mut Image, battle: &Battle) {
+        let whole = &mut image.whole;
+        (whole.commands, whole.vacancies, whole.spawned, whole.sight) = Default::default();
+        for unit in &mut image.units {
+            (unit.step, unit.reach, unit.speed, unit.ordinal, unit.flags) =
+                (Vec2::ZERO, 0.0, 0.0, 0, unit.flags & SHOWN);
+            unit.reloads = [Default::default()].into_iter().collect();
+        }
+        let Some(faction) = self.faction else { return };
+        (whole.seed, whole.tally) = Default::default();
+        whole.slots = image.units.last().map_or(0, |unit| unit.id.index() as u32 + 1);
+        image.units.iter_mut().for_each(|unit| self.redact_unit(unit, battle));
+
+        let sheets = &battle.state.facts.sheets;
+        let present =
+            image.units.iter().fold(0u64, |set, unit| set | 1 << sheets.get(unit.sheet).key.loadout.faction.0);
+        whole.upgrades.retain(|&(side, ..)| present >> side.0 & 1 == 1 || is_ally(battle, faction, side));
+        let is_own =
+            |dealer: Dealer| sheets.get(dealer.sheet).offense.faction.is_some_and(|it| is_ally(battle, faction, it));
+        image.shots.retain_mut(|ShotRecord { position, aim, shot, .. }| {
+            let shown = is_own(shot.dealer) || self.sees(*position, battle);
+            if !is_own(shot.dealer) && self.hide(&mut shot.dealer.id, battle) {
+                shot.origin = *position;
+            }
+            if self.hide(&mut shot.target, battle) {
+                *aim = position.move_towards(*aim, 1.0);
+            }
+            (shot.dice, shot.expected) = (Dice(0), 0.0);
+            shown
+        });
+        image.zones.retain_mut(|zone| {
+            let shown = is_own(zone.cause.dealer) || self.sees(zone.cause.aim, battle);
+            let dealer = Dealer { id: self.known_id(zone.cause.dealer.id, battle), ..Dealer::NOBODY };
+            zone.cause = Cause { dealer, dice: Dice(0), origin: zone.cause.aim, ..zone.cause };
+            shown
+        });
+    }
+
+    fn redact_unit(&self, unit: &mut UnitRecord, battle: &Battle) {
+        self.hide(&mut unit.target, battle);
+        unit.link.take_if(|link| self.now[link.parent.index()].knowledge == Knowledge::Hidden);
+        for buff in &mut unit.buffs {
+            // Whom a charmed unit fights for is plain to see, and follows from its charmer's sheet.
+            if self.hide(&mut buff.dealer.id, battle)
+                && battle.rules().0.buffs[buff.id.index()].control != Some(Control::Charm)
+            {
+                buff.dealer = Dealer::NOBODY;
+            }
+        }
+        if self.knows(unit.id, battle) == Knowledge::Own {
+            return;
+        }
+        (unit.duty, unit.goal, unit.queued, unit.home, unit.flags) = Default::default();
+        if let Some(extras) = unit.extras.as_deref_mut() {
+            let Extras { mut cast, level, returning, owner, .. } = *extras;
+            cast.iter_mut().for_each(|cast| cast.target = self.known_target(cast.target, battle));
+            *extras = Extras { cast, level, returning, owner: self.known_id(owner, battle), ..Extras::default() };
+        }
+    }
+
+    fn known_id(&self, id: UnitId, battle: &Battle) -> UnitId {
+        if self.knows(id, battle) == Knowledge::Hidden { UnitId::NONE } else { id }
+    }
+
+    /// Returns whether there was a unit to hide.
+    fn hide(&self, id: &mut UnitId, battle: &Battle) -> bool {
+        std::mem::replace(id, self.known_id(*id, battle)) != *id
+    }
+
+    fn known_target(&self, target: Target, battle: &Battle) -> Target {
+        if let Target::Unit(id) = target { Target::Unit(self.known_id(id, battle)) } else { target }
+    }
+
+    /// The battle's events of the units and places in view, without the others who had a part in them.
+    pub fn events(&self, battle: &Battle) -> Events {
+        let mut events = battle.events().clone();
+        if self.faction.is_none() {
+            return events;
+        }
+        let seen = |unit: UnitRef| self.knows(unit.id, battle) > Knowledge::Hidden;
+        let own = |unit: UnitRef| self.knows(unit.id, battle) == Knowledge::Own;
+        macro_rules! keep {
+            ($($list:ident if $shown:ident $(, hiding $other:ident)?;)*) => {$(
+                events.$list.retain(|event| $shown(event.unit));
+                $(events.$list.iter_mut().for_each(|event| event.$other = event.$other.filter(|&other| seen(other)));)?
+            )*};
+        }
+        keep! {
+            hits if seen, hiding attacker;
+            deaths if seen, hiding killer;
+            heals if seen, hiding healer;
+            buffs if seen;
+            pools if seen;
+            presence if seen;
+            arrivals if own;
+            stat_changes if seen;
+            casts if seen;
+            loot if seen, hiding receiver;
+            level_ups if seen;
+        }
+        events.casts.iter_mut().for_each(|cast| cast.target = self.known_target(cast.target, battle));
+        let at = |unit: &mut UnitRef, position| {
+            let shown = own(*unit) || self.sees(position, battle);
+            *unit = if seen(*unit) { *unit } else { NOBODY };
+            shown
+        };
+        events.shots.retain_mut(|event| at(&mut event.unit, event.position));
+        events.zones.retain_mut(|event| at(&mut event.unit, event.position));
+        events.custom_effects.retain_mut(|event| {
+            event.target = event.target.filter(|&target| seen(target));
+            at(&mut event.unit, event.position)
+        });
+        events
+    }
+}
+
+/// The flags that a replica's views read.
+const SHOWN: u32 = flag::AWAY | flag::HAS_GOAL | flag::HOSTED;
+
+fn is_ally(battle: &Battle, faction: FactionId, other: FactionId) -> bool {
+    battle.state.facts.relations.between(faction, other) == Relation::Allied
+}
