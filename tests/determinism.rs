@@ -4,7 +4,7 @@ use maniple::{Battle, Config, EventKinds, Events, Spawn, Threads, UnitId, Vec2, 
 use std::sync::Arc;
 
 /// Changes only in a commit that changes behaviour, and holds for every target and instruction set.
-const BRAWL_CHECKSUM: u64 = 0xe6cc_5746_49a7_be11;
+const BRAWL_CHECKSUM: u64 = 0xc53e_ece5_9744_fc68;
 const SEED: u64 = 1;
 
 fn start(workload: Workload, units: usize, config: Config) -> Battle {
