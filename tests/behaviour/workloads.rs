@@ -2,7 +2,7 @@
 //!
 //! The least rates are those that the benchmarks ask of 100,000 units, halved: a small field is mostly rim.
 
-use maniple::{Battle, Config, FactionId, Outcome, PoolId, Run, Tally, Vec2, Workload};
+use maniple::{Battle, Config, FactionId, Mover, Outcome, PoolId, Run, Tally, Vec2, Workload};
 use std::collections::{HashMap, HashSet};
 
 const UNITS: usize = 2000;
@@ -42,7 +42,7 @@ fn count_of(battle: &Battle, kind: &str) -> usize {
 #[test]
 fn every_workload_has_a_test_here() {
     let names: Vec<_> = Workload::ALL.iter().map(|workload| workload.name()).collect();
-    assert_eq!(names, ["brawl", "front", "idle", "siege", "blob", "churn", "arcana"]);
+    assert_eq!(names, ["brawl", "front", "idle", "hosted", "siege", "blob", "churn", "arcana"]);
 }
 
 #[test]
@@ -69,6 +69,19 @@ fn idle_armies_neither_move_nor_fight() {
     assert_eq!(advance(&mut run, WARM_UP).hits, 0);
     assert!(places(&run) == before);
     assert_eq!(count_of(run.battle(), "lookout"), UNITS / 10);
+}
+
+#[test]
+fn hosted_units_keep_fighting_and_move_only_by_their_host() {
+    let (mut battle, work) = measure(Workload::Hosted);
+    assert_rate(work.hits, 4500.0);
+    assert!(battle.units().all(|unit| unit.mover() == Mover::Host));
+
+    let places: HashMap<_, _> =
+        battle.units().filter(|unit| unit.is_alive()).map(|unit| (unit.id(), unit.position())).collect();
+    battle.step();
+    assert!(battle.intents().count() > UNITS / 10);
+    assert!(places.iter().all(|(&id, &place)| battle.unit(id).unwrap().position() == place));
 }
 
 #[test]

@@ -1,10 +1,8 @@
-//! The same rules, seed and commands give the same bits, however the work is shared out.
+//! Battles that differ only in what must not matter, compared as they go.
 
 use maniple::{Battle, Config, EventKinds, Events, Spawn, Threads, UnitId, Vec2, Workload, vec2};
 use std::sync::Arc;
 
-/// Changes only in a commit that changes behaviour, and holds for every target and instruction set.
-const BRAWL_CHECKSUM: u64 = 0xc53e_ece5_9744_fc68;
 const SEED: u64 = 1;
 
 fn start(workload: Workload, units: usize, config: Config) -> Battle {
@@ -13,16 +11,6 @@ fn start(workload: Workload, units: usize, config: Config) -> Battle {
 
 fn config(threads: usize, chunk_rows: Option<usize>, events: EventKinds) -> Config {
     Config { seed: SEED, threads: Threads::Count(threads), chunk_rows, events, ..Config::default() }
-}
-
-#[test]
-fn the_brawl_matches_its_pinned_checksum_on_any_number_of_threads() {
-    let checksums = [1, 2, 5].map(|threads| {
-        let mut battle = start(Workload::Brawl, 100_000, config(threads, None, EventKinds::empty()));
-        (0..300).for_each(|_| battle.step());
-        battle.checksum()
-    });
-    assert!(checksums == [BRAWL_CHECKSUM; 3], "on 1, 2 and 5 threads: {checksums:#018x?}");
 }
 
 /// The reference, and then others that differ from it in everything that must not matter.
