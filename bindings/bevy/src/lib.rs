@@ -72,3 +72,8 @@ impl Plugin for ManiplePlugin {
 fn catch_up() -> ScheduleConfigs<ScheduleSystem> {
     (entities::reconcile, host_moved::restore, host_moved::assign, host_moved::follow).chain()
 }
+
+/// Runs the Rust blocks of the guide as doctests. It fences them with tildes, to tell them from the engine's own.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding-bevy.md")]
+mod guide {}
