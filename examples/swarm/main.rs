@@ -3,16 +3,15 @@
 mod picture;
 mod report;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
+use maniple::design::Project;
 use maniple::{Config, Outcome, Profile, Run, Scenario, Tally, Threads, Workload};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
-
-const WORKLOAD_UNITS: usize = 100_000;
 
 /// Fights a battle without a window, and reports who won and how long each pass took.
 #[derive(Parser)]
@@ -84,16 +83,10 @@ fn workload_names() -> String {
 }
 
 fn load(name: &Path, units: Option<usize>) -> Result<Scenario> {
-    if let Some(workload) = name.to_str().and_then(Workload::from_name) {
-        return Ok(workload.scenario(units.unwrap_or(WORKLOAD_UNITS))?);
-    }
-    if !name.exists() {
+    if !name.exists() && name.to_str().and_then(Workload::from_name).is_none() {
         bail!("`{}` is neither a file nor a workload ({})", name.display(), workload_names());
     }
-    let text = std::fs::read_to_string(name).with_context(|| format!("cannot read {}", name.display()))?;
-    let scenario = Scenario::from_toml(&text).with_context(|| name.display().to_string())?;
-    let units = units.unwrap_or(scenario.unit_count());
-    Ok(scenario.with_units(units)?)
+    Ok(Project::open(name)?.scenario(units)?)
 }
 
 fn fight(run: &mut Run, options: &Options, threads: usize, mut camera: Option<&mut picture::Camera>) -> Measurement {

@@ -3,7 +3,7 @@
 use crate::Measurement;
 use anyhow::Result;
 use indicatif::HumanCount;
-use maniple::{Area, Battle, FactionId, Outcome, Pass, Run, Selection, Standing};
+use maniple::{Area, Battle, FactionId, Pass, Run, Selection, Standing};
 use serde_json::{Map, Value, json};
 use std::fmt::Write;
 use std::time::Duration;
@@ -63,15 +63,7 @@ pub fn json(run: &mut Run, measured: &Measurement) -> Result<String> {
 
 pub fn summary(run: &Run, start: &[Standing], measured: &Measurement) -> Result<String> {
     let (battle, mut text) = (run.battle(), String::new());
-    let verdict = match measured.outcome {
-        Some(Outcome::Victory(faction)) => format!("{} wins", name(battle, faction)),
-        Some(Outcome::Draw) => "A draw: nobody is left".into(),
-        Some(Outcome::Stalemate) => "A stalemate".into(),
-        Some(_) => "Time is up".into(),
-        None => "Still fighting".into(),
-    };
-    let seconds = f64::from(battle.tick()) / f64::from(battle.rules().tick_rate());
-    writeln!(text, "{verdict} after {seconds:.1} s ({} ticks).\n", HumanCount(battle.tick().into()))?;
+    writeln!(text, "{} ({} ticks).\n", run.verdict(measured.outcome), HumanCount(battle.tick().into()))?;
 
     let width = start.iter().map(|standing| name(battle, standing.faction).chars().count()).fold(14, usize::max);
     let count = |count: usize| HumanCount(count as u64).to_string();

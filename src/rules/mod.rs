@@ -4,17 +4,23 @@ mod compile;
 pub mod def;
 mod document;
 mod equipment;
+mod files;
 mod ids;
 mod problem;
+#[cfg(feature = "schema")]
+mod schema;
 mod source;
 pub(crate) mod tables;
 mod time;
+mod tree;
+mod wording;
 mod written;
 
 pub(crate) use compile::check::{self, Checker};
 pub use def::effect::DamageSource;
 pub(crate) use document::Document;
 pub use equipment::EquipRefusal;
+pub(crate) use files::Files;
 pub use ids::{
     AbilityId, ArmorTypeId, AttackTypeId, BuffId, CurveId, CustomEffectId, DamageTypeId, Definition, EffectId,
     FactionId, ItemId, KindId, LootTableId, PoolId, ResourceId, SlotId, StatId, TagId, UpgradeId,
@@ -28,6 +34,7 @@ pub use tables::Goods;
 pub(crate) use time::Time;
 
 use def::RulesDef;
+use std::path::Path;
 use std::sync::Arc;
 use tables::Tables;
 
@@ -55,16 +62,36 @@ pub struct Rules(pub(crate) Arc<Tables>);
 impl Rules {
     /// Validates and compiles rules that were built in code.
     pub fn new(def: &RulesDef) -> Result<Self, RulesError> {
-        compile::compile(def).map(|tables| Self(Arc::new(tables)))
+        let (tables, verdict) = compile::compile(def);
+        verdict.map(|()| Self(Arc::new(tables)))
     }
 
     /// Reads the rules of a TOML file. Its armies, if it has any, are for [`Scenario`](crate::Scenario).
     pub fn from_toml(text: &str) -> Result<Self, RulesError> {
-        Self::from_document(&Document::parse(text)?)
+        Self::from_files(&Files::of_text(text)?)
     }
 
-    pub(crate) fn from_document(document: &Document<'_>) -> Result<Self, RulesError> {
-        Self::new(&document.rules()?).map_err(|error| document.locate(error))
+    /// Reads the rules of a file on disk, and of the files that it lists under `include`.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, RulesError> {
+        Self::from_files(&Files::read(path.as_ref())?)
+    }
+
+    fn from_files(files: &Files<'_>) -> Result<Self, RulesError> {
+        let mut document = Document::parse(files)?;
+        let rules = Self::unchecked(&mut document)?;
+        document.finish(rules)
+    }
+
+    /// The problems go to the document. Until that has found none, these rules are good only for looking names up.
+    pub(crate) fn unchecked(document: &mut Document<'_>) -> Result<Self, RulesError> {
+        let (tables, verdict) = compile::compile(&document.rules()?);
+        document.check(verdict);
+        Ok(Self(Arc::new(tables)))
+    }
+
+    /// A kind's `cost`, if it has one.
+    pub fn cost(&self, kind: KindId) -> Option<f64> {
+        self.0.kinds.get(kind.index())?.cost
     }
 
     /// Ticks in a second.
@@ -96,7 +123,10 @@ impl Rules {
 impl RulesDef {
     /// Reads a file without validating it, so that code can change it before [`Rules::new`].
     pub fn from_toml(text: &str) -> Result<Self, RulesError> {
-        Document::parse(text)?.rules()
+        let files = Files::of_text(text)?;
+        let mut document = Document::parse(&files)?;
+        let def = document.rules()?;
+        document.finish(def)
     }
 }
 

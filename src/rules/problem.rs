@@ -1,6 +1,8 @@
 //! What is wrong with a rule set, and where.
 
 use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 /// Why rules were refused: one or more problems.
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]
@@ -33,7 +35,18 @@ pub struct Problem {
     pub(crate) message: String,
     pub(crate) suggestion: Option<String>,
     pub(crate) steps: Vec<Step>,
-    pub(crate) line: Option<usize>,
+    pub(crate) advice: Option<Box<str>>,
+    pub(crate) place: Option<Box<Place>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Place {
+    /// Into all the files together, to sort by.
+    pub offset: usize,
+    pub file: Option<PathBuf>,
+    pub line: usize,
+    pub excerpt: String,
+    pub span: Range<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +57,11 @@ pub(crate) enum Step {
 
 impl Problem {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), suggestion: None, steps: Vec::new(), line: None }
+        Self { message: message.into(), suggestion: None, steps: Vec::new(), advice: None, place: None }
+    }
+
+    pub(crate) fn advise(self, advice: impl Into<Box<str>>) -> Self {
+        Self { advice: Some(advice.into()), ..self }
     }
 
     pub(crate) fn unknown<'a>(sort: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Self {
@@ -56,7 +73,7 @@ impl Problem {
             Some(_) => format!("unknown {sort} `{name}`"),
             None => format!("unknown {sort} `{name}`: the rules declare none"),
         };
-        Self { suggestion: nearest.map(Into::into), ..Self::new(message) }
+        Self { suggestion: nearest.map(Into::into), ..Self::new(message).advise("declare it, or remove this") }
     }
 
     /// What is wrong.
@@ -71,7 +88,27 @@ impl Problem {
 
     /// The line of the file, from 1. Rules built in code have none.
     pub fn line(&self) -> Option<usize> {
-        self.line
+        self.place.as_ref().map(|place| place.line)
+    }
+
+    /// The file that the line is in, where the rules were read from files.
+    pub fn file(&self) -> Option<&Path> {
+        self.place.as_ref()?.file.as_deref()
+    }
+
+    /// The text of the line, and the bytes of it that are at fault. A very long line is cut short.
+    pub fn excerpt(&self) -> Option<(&str, Range<usize>)> {
+        self.place.as_ref().map(|place| (place.excerpt.as_str(), place.span.clone()))
+    }
+
+    /// How to mend it, where there is no [suggestion](Self::suggestion) and the message does not say.
+    pub fn advice(&self) -> Option<&str> {
+        self.advice.as_deref().filter(|_| self.suggestion.is_none())
+    }
+
+    pub(crate) fn whereabouts(&self) -> Option<String> {
+        let line = self.line()?;
+        Some(self.file().map_or_else(|| format!("line {line}"), |file| format!("{}:{line}", file.display())))
     }
 
     /// The keys that lead to the value, such as `units.archer.weapons[0].range`. Empty where only the line is known.
@@ -87,8 +124,8 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(line) = self.line {
-            write!(formatter, "line {line}: ")?;
+        if let Some(whereabouts) = self.whereabouts() {
+            write!(formatter, "{whereabouts}: ")?;
         }
         if !self.steps.is_empty() {
             write!(formatter, "{}: ", self.path())?;

@@ -1,38 +1,54 @@
 //! Armies: blocks of units with an order.
 
 use crate::battle::{Battle, Error, Spawn};
-use crate::limits::MAX_UNITS;
+use crate::limits::{MAX_COORDINATE, MAX_UNITS};
 use crate::rules::{At, Checker, FactionId, KindId, Rules, check};
 use crate::state::Order;
 use glam::Vec2;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
+/// A block of units.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct ArmyDef {
-    faction: String,
-    units: BTreeMap<String, f64>,
+    /// Whose it is. Required.
+    faction: Option<String>,
+    /// How many there are of each kind, mixed evenly through the block. Required.
+    units: Option<BTreeMap<String, f64>>,
+    /// The middle of the block, as `[x, y]`. Default: the origin.
     center: Option<Vec<f64>>,
+    /// Between neighbours' centres. Default: 3 times the largest radius.
     spacing: Option<f64>,
+    /// How many stand abreast. Default: enough for a square.
     files: Option<f64>,
+    /// What it does. Default: hunt.
     order: Option<OrderDef>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 enum OrderDef {
+    /// Walks to `[x, y]` past any enemy, then hunts.
     Move(Vec<f64>),
+    /// Walks to `[x, y]` and fights on the way, then hunts.
     AttackMove(Vec<f64>),
+    /// Walks to `[x, y]` and back, and fights on the way.
     Patrol(Vec<f64>),
+    /// Fires at the ground at `[x, y]`.
     AttackGround(Vec<f64>),
+    /// Goes for the nearest enemy, however far.
     Hunt,
+    /// Stays put, and fights what is in range.
     Hold,
+    /// Waits until it notices an enemy.
     Stop,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Army {
+pub(crate) struct Army {
     pub faction: FactionId,
     pub units: Vec<(KindId, usize)>,
     pub center: Vec2,
@@ -47,29 +63,40 @@ fn point(check: &mut Checker, at: At<'_>, coordinates: &[f64]) -> Vec2 {
         check.refuse(at, "give a point as [x, y]");
         return Vec2::ZERO;
     };
-    Vec2::from([x, y].map(|along| check.real(at, along, check::COORDINATE)))
+    let point = Vec2::from([x, y].map(|along| check.real(at, along, check::COORDINATE)));
+    // A refused coordinate comes back at the world's edge, where the army would be refused once more.
+    if x.abs() <= MAX_COORDINATE.into() && y.abs() <= MAX_COORDINATE.into() { point } else { Vec2::ZERO }
 }
 
 impl Army {
-    pub fn compile(check: &mut Checker, at: At<'_>, rules: &Rules, def: &ArmyDef) -> Self {
+    /// A square at the origin that hunts.
+    pub fn new(rules: &Rules, faction: FactionId, mut units: Vec<(KindId, usize)>) -> Self {
+        // Rules with problems may lack the kind.
+        let def = |kind: KindId| rules.0.kinds.get(usize::from(kind.0));
+        // This order settles who stands where, which renaming a unit should not change.
+        units.sort_by_key(|&(_, count)| count);
+        let widest = units.iter().filter_map(|&(kind, _)| Some(def(kind)?.radius)).fold(0.0, crate::lanes::greater);
+        let spacing = if widest > 0.0 { 3.0 * widest } else { 1.0 };
+        Self { faction, units, center: Vec2::ZERO, spacing, files: None, order: Order::Hunt }
+    }
+
+    pub(super) fn compile(check: &mut Checker, at: At<'_>, rules: &Rules, def: &ArmyDef) -> Self {
         let (table, counts) = (at.key("units"), check::between(0.0, MAX_UNITS as f64));
-        let units = def.units.iter().filter_map(|(name, &count)| {
+        let units = check.required(table, def.units.as_ref()).into_iter().flatten().filter_map(|(name, &count)| {
             Some((
                 check.name::<KindId>(table.key(name), &rules.0, name)?,
                 check.whole(table.key(name), count, counts) as usize,
             ))
         });
-        let units: Vec<_> = units.collect();
-        let widest =
-            units.iter().map(|(kind, _)| rules.0.kinds[usize::from(kind.0)].radius).fold(0.0, crate::lanes::greater);
-        let usual_spacing = if widest > 0.0 { 3.0 * widest } else { 1.0 };
+        let units = units.collect();
+        let faction = check.required(at.key("faction"), def.faction.as_ref());
+        let faction = faction.and_then(|name| check.name(at.key("faction"), &rules.0, name));
+        let usual = Self::new(rules, faction.unwrap_or_default(), units);
         Self {
-            faction: check.name(at.key("faction"), &rules.0, &def.faction).unwrap_or_default(),
-            units,
             center: def.center.as_ref().map_or(Vec2::ZERO, |center| point(check, at.key("center"), center)),
             spacing: def
                 .spacing
-                .map_or(usual_spacing, |spacing| check.real(at.key("spacing"), spacing, check::DISTANCE)),
+                .map_or(usual.spacing, |spacing| check.real(at.key("spacing"), spacing, check::DISTANCE)),
             files: def
                 .files
                 .map(|files| check.whole(at.key("files"), files, check::between(1.0, MAX_UNITS as f64)) as usize),
@@ -82,11 +109,20 @@ impl Army {
                 Some(OrderDef::Hold) => Order::Hold,
                 Some(OrderDef::Stop) => Order::Stop,
             },
+            ..usual
         }
     }
 
     pub fn len(&self) -> usize {
         self.units.iter().fold(0, |sum: usize, &(_, count)| sum.saturating_add(count))
+    }
+
+    /// Whether its ranks stay within the world, at the start and at the goal, whichever way it faces.
+    pub(super) fn fits_the_world(&self, scatter: f32) -> bool {
+        let (files, ranks) = self.shape();
+        let reach = (files.max(ranks) - 1) as f32 / 2.0 * self.spacing + scatter;
+        let mut places = std::iter::once(self.center).chain(self.order.split().1);
+        places.all(|place| (place.abs() + reach).cmple(Vec2::splat(MAX_COORDINATE)).all())
     }
 
     /// The kinds in marching order, each spread evenly through the whole.
@@ -100,14 +136,24 @@ impl Army {
         shares.into_iter().map(|(_, kind)| kind).collect()
     }
 
+    /// How many files and ranks it has.
+    fn shape(&self) -> (usize, usize) {
+        let len = self.len().max(1);
+        let files = self.files.unwrap_or_else(|| (len - 1).isqrt() + 1).min(len);
+        (files, len.div_ceil(files))
+    }
+
+    /// From its front rank's edge to its last one's.
+    pub fn depth(&self) -> f32 {
+        (self.shape().1 as f32 - 1.0 / 3.0) * self.spacing
+    }
+
     /// The block faces along the axis nearest to its goal or to `middle`, so that opposed armies mirror each other.
-    fn spawns(&self, middle: Vec2) -> impl Iterator<Item = Spawn> {
+    fn spawns(&self, middle: Vec2, scatter: f32, mut rng: fastrand::Rng) -> impl Iterator<Item = Spawn> {
         let way = self.order.split().1.unwrap_or(middle) - self.center;
         let forward =
             if way.y.abs() > way.x.abs() { Vec2::Y * way.y.signum() } else { Vec2::X * (way.x + 0.0).signum() };
-        let len = self.len().max(1);
-        let files = self.files.unwrap_or_else(|| (len - 1).isqrt() + 1).min(len);
-        let ranks = len.div_ceil(files);
+        let (len, (files, ranks)) = (self.len(), self.shape());
         self.mixed_kinds().into_iter().enumerate().map(move |(place, kind)| {
             let from_middle = |nth: usize, count: usize| (nth as f32 - (count - 1) as f32 / 2.0) * self.spacing;
             // Each rank starts further along, or kinds whose rhythm divides the rank would stand in stripes.
@@ -115,15 +161,22 @@ impl Army {
             let offset = forward.perp() * from_middle((place % files + 7 * rank) % abreast, abreast)
                 - forward * from_middle(rank, ranks);
             let order = self.order.moved(|goal| goal + offset);
-            Spawn::new(kind, self.faction).at(self.center + offset).facing(forward).order(order)
+            let stray = (Vec2::new(rng.f32(), rng.f32()) * 2.0 - 1.0) * scatter;
+            Spawn::new(kind, self.faction).at(self.center + offset + stray).facing(forward).order(order)
         })
     }
 }
 
-/// An army hunts once its move is done.
 pub(super) fn deploy(armies: &[Army], battle: &mut Battle) -> Result<(), Error> {
+    deploy_loosely(armies, battle, 0.0, 0)
+}
+
+/// An army hunts once its move is done.
+pub(super) fn deploy_loosely(armies: &[Army], battle: &mut Battle, scatter: f32, seed: u64) -> Result<(), Error> {
+    let mut rng = fastrand::Rng::with_seed(seed);
     let middle = armies.iter().map(|army| army.center).sum::<Vec2>() / armies.len() as f32;
-    let ids = battle.spawn_all(&armies.iter().flat_map(|army| army.spawns(middle)).collect::<Vec<_>>())?;
+    let ids = battle
+        .spawn_all(&armies.iter().flat_map(|army| army.spawns(middle, scatter, rng.fork())).collect::<Vec<_>>())?;
     let mut rest = &ids[..];
     for army in armies {
         let members = rest.split_off(..army.len()).unwrap_or_default();
@@ -135,8 +188,17 @@ pub(super) fn deploy(armies: &[Army], battle: &mut Battle) -> Result<(), Error> 
 }
 
 pub(super) fn rescale(armies: &mut [Army], units: usize) {
-    let before = armies.iter().map(Army::len).sum::<usize>().max(1);
-    let stretch = (units as f32 / before as f32).sqrt();
+    let stretch = (units as f32 / armies.iter().map(Army::len).sum::<usize>().max(1) as f32).sqrt();
+    for army in &mut *armies {
+        (army.center, army.order) = (army.center * stretch, army.order.moved(|goal| goal * stretch));
+        army.files = army.files.map(|files| ((files as f32 * stretch + 0.5) as usize).max(1));
+    }
+    recount(armies.iter_mut().collect(), units);
+}
+
+/// Brings the armies to this many units in all, in the same proportions.
+pub(super) fn recount(armies: Vec<&mut Army>, units: usize) {
+    let before = armies.iter().map(|army| army.len()).sum();
     // Rounding running totals makes the counts add up exactly.
     let scaled = |count: usize, of: usize, to: usize| {
         ((2 * count as u64 * to as u64 + of as u64) / (2 * of.max(1) as u64)) as usize
@@ -152,7 +214,5 @@ pub(super) fn rescale(armies: &mut [Army], units: usize) {
             counted += *count;
             *count = scaled(counted, old_len, new_len) - start;
         }
-        (army.center, army.order) = (army.center * stretch, army.order.moved(|goal| goal * stretch));
-        army.files = army.files.map(|files| ((files as f32 * stretch + 0.5) as usize).max(1));
     }
 }

@@ -107,6 +107,21 @@ impl Run {
             .or((self.battle.tick() >= self.last_tick).then_some(Outcome::TimeUp))
     }
 
+    /// An outcome and the time so far in words, such as "red wins after 41.2 s". `None` is a battle that goes on.
+    pub fn verdict(&self, outcome: Option<Outcome>) -> String {
+        let rules = self.battle.rules();
+        let verdict = match outcome {
+            Some(Outcome::Victory(faction)) => {
+                format!("{} wins", rules.info(faction).map_or("", |info| &info.display_name))
+            }
+            Some(Outcome::Draw) => "A draw: nobody is left".into(),
+            Some(Outcome::Stalemate) => "A stalemate".into(),
+            Some(Outcome::TimeUp) => "Time is up".into(),
+            None => "Still fighting".into(),
+        };
+        format!("{verdict} after {:.1} s", f64::from(self.battle.tick()) / f64::from(rules.tick_rate()))
+    }
+
     /// Each faction's living units and health.
     pub fn standings(&self) -> Vec<Standing> {
         let mut standings: Vec<_> =

@@ -6,6 +6,7 @@
 
 mod absorb;
 mod apply;
+mod explain;
 mod gather;
 mod hooks;
 mod kernel;

@@ -5,7 +5,8 @@ use crate::rules::tables::Tables;
 use crate::rules::{At, Definition, Problem, RulesError};
 
 /// Checking goes on after a problem, but a list longer than this helps no one.
-const MOST_PROBLEMS: usize = 100;
+pub(crate) const MOST_PROBLEMS: usize = 100;
+pub(crate) const REQUIRED: &str = "this key is required";
 
 /// The values that a key takes, both ends included.
 #[derive(Clone, Copy)]
@@ -73,7 +74,8 @@ impl Checker {
         }
         let suggestion = (fraction && (least..=most).contains(&(value / 100.0))).then(|| format!("\"{value}%\""));
         let message = format!("{value} is out of range: it must be from {least} to {most}");
-        self.report(at, Problem { suggestion, ..Problem::new(message) });
+        let advice = format!("the nearest value allowed is {}", if value > most { most } else { least });
+        self.report(at, Problem { suggestion, ..Problem::new(message).advise(advice) });
         least
     }
 
@@ -82,16 +84,21 @@ impl Checker {
     }
 
     pub fn whole(&mut self, at: At<'_>, value: f64, bounds: Bounds) -> u32 {
+        self.integer(at, value, bounds) as u32
+    }
+
+    pub fn integer(&mut self, at: At<'_>, value: f64, bounds: Bounds) -> f64 {
         let value = self.number(at, value, bounds);
         if value.fract() != 0.0 {
-            self.refuse(at, format!("{value} is not a whole number"));
+            let advice = format!("write {} or {}", value.floor(), value.ceil());
+            self.report(at, Problem::new(format!("{value} is not a whole number")).advise(advice));
         }
-        value as u32
+        value
     }
 
     pub fn required<T>(&mut self, at: At<'_>, value: Option<T>) -> Option<T> {
         if value.is_none() {
-            self.refuse(at, "this key is required");
+            self.report(at, Problem::new(REQUIRED).advise(format!("add `{} = ...`", at.last_key())));
         }
         value
     }

@@ -21,7 +21,7 @@ use check::{AMOUNT, Bounds, CHANCE, Checker, LEVEL, between};
 use std::collections::BTreeMap;
 
 /// The newest file format that this release reads.
-const FORMAT_VERSION: i64 = 1;
+const FORMAT_VERSION: f64 = 1.0;
 
 /// The priority of each sort of source's `set` modifiers and traits, where it gives none.
 mod priority {
@@ -44,7 +44,8 @@ struct Compiler<'a> {
     effect_depth: usize,
 }
 
-pub(super) fn compile(def: &RulesDef) -> Result<Tables, RulesError> {
+/// After a problem the tables are good only for looking names up.
+pub(super) fn compile(def: &RulesDef) -> (Tables, Result<(), RulesError>) {
     let (root, mut check) = (At::Root, Checker::default());
     if let Some(version) = def.version.filter(|&version| version != FORMAT_VERSION) {
         check.refuse(root.key("version"), format!("this release reads format {FORMAT_VERSION}, not {version}"));
@@ -56,7 +57,7 @@ pub(super) fn compile(def: &RulesDef) -> Result<Tables, RulesError> {
 
     // Ids are only sound while every list is within its limit.
     if !compiler.vocabulary() {
-        return compiler.check.finish(compiler.tables);
+        return (compiler.tables, compiler.check.finish(()));
     }
     compiler.tables.factions = compiler.each("factions", &def.factions, Compiler::faction);
     compiler.tables.buffs = compiler.each("buffs", &def.buffs, Compiler::buff);
@@ -78,7 +79,7 @@ pub(super) fn compile(def: &RulesDef) -> Result<Tables, RulesError> {
     compiler.tables.has_agendas =
         !def.abilities.is_empty() || compiler.tables.kinds.iter().any(|kind| kind.roam.is_some());
     compiler.tables.buffs.append(&mut compiler.implied_buffs);
-    compiler.check.finish(compiler.tables).map(|tables| Tables { def: def.clone(), ..tables })
+    (Tables { def: def.clone(), ..compiler.tables }, compiler.check.finish(()))
 }
 
 impl<'a> Compiler<'a> {
@@ -123,7 +124,7 @@ impl<'a> Compiler<'a> {
     /// Refuses a key that was `given` without what it depends on.
     fn needs(&mut self, at: At<'_>, given: bool, met: bool, what: &str) {
         if given && !met {
-            self.check.refuse(at, format!("this key needs {what}"));
+            self.check.report(at, Problem::new(format!("this key needs {what}")).advise("add that, or remove the key"));
         }
     }
 
@@ -153,7 +154,8 @@ impl<'a> Compiler<'a> {
     fn roll(&mut self, at: At<'_>, amount: Option<Amount>) -> Roll {
         let Amount { least, most } = self.check.required(at, amount).unwrap_or_default();
         if least > most {
-            self.check.refuse(at, format!("the range runs backwards, from {least} to {most}"));
+            let problem = Problem::new(format!("the range runs backwards, from {least} to {most}"));
+            self.check.report(at, Problem { suggestion: Some(format!("[{most}, {least}]")), ..problem });
         }
         let fixed = least.to_bits() == most.to_bits();
         let least = self.check.real(at, least, AMOUNT);

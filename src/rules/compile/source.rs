@@ -42,18 +42,19 @@ impl Compiler<'_> {
         self.list(at, defs, |compiler, at, def| compiler.modifier(at, def, priority)).concat()
     }
 
+    fn priority(&mut self, at: At<'_>, given: Option<f64>, usual: i32) -> i32 {
+        let bounds = super::between(i32::MIN.into(), i32::MAX.into());
+        given.map_or(usual, |given| self.check.integer(at.key("priority"), given, bounds) as i32)
+    }
+
     fn modifier(&mut self, at: At<'_>, def: &ModifierDef, priority: i32) -> Vec<Modifier> {
+        let priority = self.priority(at, def.priority, priority);
         let Some(stat) = self.required_id::<StatId>(at.key("stat"), &def.stat) else { return Vec::new() };
         let operations = [
             ("add", def.add, Operation::Add, self.addend_bounds(stat)),
             ("increase", def.increase, Operation::Increase, between(-1.0, 1e6)),
             ("multiply", def.multiply, Operation::Multiply, FACTOR),
-            (
-                "set",
-                def.set,
-                Operation::Set { priority: def.priority.unwrap_or(priority) },
-                self.stat_bounds[stat.index()],
-            ),
+            ("set", def.set, Operation::Set { priority }, self.stat_bounds[stat.index()]),
         ];
         let given = operations.into_iter().filter_map(|(key, value, operation, bounds)| {
             Some(Modifier { stat, operation, value: self.check.real(at.key(key), value?.0, bounds) })
@@ -66,6 +67,7 @@ impl Compiler<'_> {
     }
 
     fn traits(&mut self, at: At<'_>, def: &TraitsDef, priority: i32) -> Vec<(Override, i32)> {
+        let priority = self.priority(at, def.priority, priority);
         let traits = [
             def.movement.map(Trait::Movement),
             def.armor_type.as_ref().map(|name| Trait::ArmorType(self.id(at.key("armor_type"), name))),
@@ -84,7 +86,7 @@ impl Compiler<'_> {
             def.splash.as_ref().map(|def| Override::Splash(self.splash(at.key("splash"), def))),
         ];
         let overrides = traits.into_iter().flatten().map(Override::Trait).chain(deliveries.into_iter().flatten());
-        overrides.map(|value| (value, def.priority.unwrap_or(priority))).collect()
+        overrides.map(|value| (value, priority)).collect()
     }
 
     fn immunities(&mut self, at: At<'_>, def: &ImmunitiesDef) -> Vec<Immunity> {

@@ -43,6 +43,7 @@ impl Compiler<'_> {
     }
 
     fn kind(&mut self, at: At<'_>, def: &UnitDef, mut kind: Kind) -> Kind {
+        kind.cost = def.cost.map(|cost| self.check.number(at.key("cost"), cost, between(0.001, 1e9))).or(kind.cost);
         set(&mut kind.radius, def.radius.map(|radius| self.check.real(at.key("radius"), radius, DISTANCE)));
         set(&mut kind.mass, def.mass.map(|mass| self.check.real(at.key("mass"), mass, between(0.001, 1e9))));
         set(&mut kind.level, def.level.map(|level| self.check.whole(at.key("level"), level, LEVEL)));

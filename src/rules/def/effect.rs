@@ -6,6 +6,7 @@ use serde_untagged::UntaggedEnumVisitor;
 
 /// One thing that happens to a target. In a file it is a table with one key, such as `{ apply_buff = "poison" }`.
 #[derive(Clone, Debug, PartialEq, Deserialize, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EffectDef {
@@ -18,6 +19,7 @@ pub enum EffectDef {
     /// Takes from a pool, past all mitigation.
     Drain(PoolChangeDef),
     /// Applies a buff.
+    #[cfg_attr(feature = "schema", schemars(with = "crate::rules::schema::BuffOrTable"))]
     ApplyBuff(#[serde(deserialize_with = "name_or_table")] ApplyBuffDef),
     /// Removes buffs.
     Dispel(DispelDef),
@@ -178,6 +180,7 @@ choice! {
 
 /// How a hit came about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DamageSource {

@@ -22,6 +22,7 @@
 macro_rules! table {
     ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* }) => {
         #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize, derive_setters::Setters)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(default, deny_unknown_fields)]
         #[setters(strip_option, into)]
         #[non_exhaustive]
@@ -41,6 +42,7 @@ macro_rules! definition {
                 /// Text for a tooltip.
                 pub description: Option<String>,
                 /// Anything that the host wants to keep here: icons, cues, prefabs.
+                #[cfg_attr(feature = "schema", schemars(with = "Option<crate::rules::schema::AnyTable>"))]
                 pub extra: Option<crate::Extra>,
                 $($fields)*
             }
@@ -120,6 +122,7 @@ macro_rules! entries {
 macro_rules! choice {
     ($(#[$meta:meta])* pub enum $name:ident { $($variants:tt)* }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(rename_all = "snake_case")]
         #[non_exhaustive]
         $(#[$meta])*

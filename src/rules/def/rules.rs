@@ -9,7 +9,7 @@ table! {
     /// A whole rule set.
     pub struct RulesDef {
         /// The version of the file format. Default: 1.
-        pub version: Option<i64>,
+        pub version: Option<f64>,
         /// Numbers that hold for the whole battle.
         pub tuning: TuningDef,
         /// The sides.

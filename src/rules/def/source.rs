@@ -28,7 +28,7 @@ table! {
         /// Replaces the whole.
         pub set: Option<Ratio>,
         /// The highest `set` wins. Default: 0 on a unit, 50 on an upgrade, 100 on an item, 200 on a buff.
-        pub priority: Option<i32>,
+        pub priority: Option<f64>,
     }
 }
 
@@ -36,7 +36,7 @@ table! {
     /// Overrides of a unit's traits. For each trait, the highest priority wins.
     pub struct TraitsDef {
         /// Default: 0 on a unit, 50 on an upgrade, 100 on an item, 200 on a buff.
-        pub priority: Option<i32>,
+        pub priority: Option<f64>,
         /// How it moves.
         pub movement: Option<Movement>,
         /// Its column of the matrix.

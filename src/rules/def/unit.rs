@@ -9,6 +9,8 @@ source! {
     pub struct UnitDef {
         /// The kind that this one starts as a copy of.
         pub extends: Option<String>,
+        /// What it takes to field one, for matchups at equal cost. It has no bearing on a battle.
+        pub cost: Option<f64>,
         /// The radius of its disc. Default: 0.5.
         pub radius: Option<f64>,
         /// Of two overlapping bodies, the lighter gives way more. Default: 1.

@@ -7,6 +7,7 @@ use glam::Vec2;
 
 #[derive(Clone, Default)]
 pub(crate) struct Kind {
+    pub cost: Option<f64>,
     pub radius: f32,
     pub mass: f32,
     pub movement: Movement,
