@@ -15,19 +15,35 @@ impl Battle {
     ///
     /// Returns the blend factor: the share of the next tick that has passed, from 0 up to 1.
     pub fn advance(&mut self, seconds: f32) -> Result<f32, Error> {
-        /// Forgives the rounding of a tick's length to an `f32`, so that passing that always runs a tick.
-        const ROUNDING: f64 = 1e-6;
+        self.advance_with(seconds, |_| Ok(()))
+    }
+
+    /// [`Self::advance`] for a host that moves units, and so must act before every tick. An error from
+    /// `before_tick` ends the call: the ticks that have run stand, with their events, and the rest are dropped.
+    pub fn advance_with<E: From<Error>>(
+        &mut self,
+        seconds: f32,
+        mut before_tick: impl FnMut(&mut Self) -> Result<(), E>,
+    ) -> Result<f32, E> {
         let rate = f64::from(self.rules().tick_rate());
         let due = self.blend + Error::check("time", seconds, 0.0, f64::from(MAX_ADVANCE_TICKS) / rate)? * rate;
-        let ticks = (due + ROUNDING) as u32;
-        self.blend = if due - f64::from(ticks) < ROUNDING { 0.0 } else { due - f64::from(ticks) };
-        (0..ticks).for_each(|_| self.run_tick());
-        if ticks > 0 {
+        // Forgives the rounding of whole ticks to an `f32` of seconds, so that passing those always runs them.
+        let rounding = 1e-6 + due * f64::from(f32::EPSILON);
+        let ticks = (due + rounding) as u32;
+        self.blend = if ticks > 0 && due - f64::from(ticks) < rounding { 0.0 } else { due - f64::from(ticks) };
+        let mut has_run = false;
+        let outcome = (0..ticks).try_for_each(|_| {
+            before_tick(self)?;
+            self.run_tick();
+            has_run = true;
+            Ok(())
+        });
+        if has_run {
             self.engine.publish_events()
         } else {
             self.engine.published.clear()
         }
-        Ok(self.blend as f32)
+        outcome.map(|()| self.blend as f32)
     }
 
     fn run_tick(&mut self) {

@@ -20,7 +20,8 @@ pub struct SightMask {
 impl SightMask {
     /// `seen` runs along x from `corner`, the lowest x and y, in rows of `columns`. All outside the grid is unseen.
     pub fn new(corner: Vec2, cell_size: f32, columns: usize, seen: &[bool]) -> Result<Self, AreaError> {
-        if seen.len().max(columns) > MAX_SIGHT_CELLS || !seen.len().is_multiple_of(columns) {
+        let has_size = AreaError::check_distance(cell_size)? > 0.0;
+        if !has_size || seen.len().max(columns) > MAX_SIGHT_CELLS || !seen.len().is_multiple_of(columns) {
             return Err(AreaError::Grid { cells: seen.len(), columns });
         }
         let pack = |eight: &[bool]| eight.iter().rev().fold(0, |bits, &seen| bits << 1 | u8::from(seen));
