@@ -29,6 +29,8 @@ pub(super) struct Scratch {
     pub deliveries: Vec<Delivery>,
     /// Each is an inbox, and a place among its broadcasts.
     pub broadcasts: Vec<(usize, usize)>,
+    /// The units that an aura must do more for than keep its buff up.
+    pub newcomers: Vec<usize>,
 }
 
 /// Aligned so that two workers never write to one cache line.
@@ -62,6 +64,8 @@ pub(crate) struct Engine {
     pub(super) crowds: Crowds,
     pub(super) pushes: Pushes,
     pub(super) reorder: Reorder,
+    /// The rows that a despawn leaves, each with the row that fills it.
+    pub(super) gaps: Vec<(u32, u32)>,
     /// A power of two.
     pub(super) chunk_rows: usize,
     fixed_chunk_rows: Option<usize>,
@@ -132,10 +136,11 @@ impl Engine {
     /// Brings the spatial index up to date.
     pub fn index(&mut self, state: &mut State) {
         if !std::mem::replace(&mut self.indexed, true) {
-            let (mut columns, workers) = (state.units.borrow(), &mut self.workers[..self.active.max(1)]);
-            self.index.build(columns.rows().bodies.discs(), workers);
+            let (units, workers) = (&mut state.units, &mut self.workers[..self.active.max(1)]);
+            self.pushes.disturb();
+            units.with_discs(|discs| self.index.build(discs, workers));
             if state.facts.rules.0.seeks_corpses {
-                self.intel.index_corpses(&state.facts, &columns.rows(), workers);
+                self.intel.index_corpses(&state.facts, &units.borrow().rows(), workers);
             }
         }
     }

@@ -7,8 +7,9 @@ use crate::lanes::{lesser, pipelined, warm};
 use crate::limits::MAX_VALUE;
 use crate::rules::def::Trigger;
 use crate::rules::tables::{Grant, Level};
-use crate::rules::{Definition, PoolId};
+use crate::rules::{BuffId, Definition, PoolId, Time};
 use crate::space::within_world;
+use crate::state::events::EventKinds;
 use crate::state::{DamageSource, Delivery, Letter, Mail, Split, flag};
 
 #[inline(never)]
@@ -35,8 +36,8 @@ pub(super) fn deliver<'m>(
 
 /// Broadcasts come last, one after another in an order that does not depend on who sent them when.
 #[inline(never)]
-pub(super) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usize, order: &mut Vec<(usize, usize)>) {
-    let (scene, first) = (chunk.scene, chunk.me.first);
+pub(super) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usize, scratch: &mut Scratch) {
+    let (scene, first, Scratch { broadcasts: order, newcomers, .. }) = (chunk.scene, chunk.me.first, scratch);
     let get = |&(inbox, place): &(usize, usize)| inboxes[inbox].broadcasts.get(number, place);
     order.clear();
     order.extend(
@@ -51,12 +52,21 @@ pub(super) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usi
         for &row in order.get(place + 1).map_or(&[][..], |next| get(next).1) {
             warm(chunk.me.buffs, row as usize - first);
             warm(chunk.me.health, row as usize - first);
-            warm(scene.bodies.sheet, row as usize);
         }
         match scene.tables.grants[letter.grant as usize] {
             Grant::Buff { buff, duration, from_aura: true } => {
-                rows.iter()
-                    .for_each(|&row| _ = chunk.actor(row as usize - first).apply_buff(buff, duration, true, letter));
+                let (def, ends) = (&scene.tables.buffs[buff.index()], Time::at(scene.facts.now) + duration);
+                let is_plain = def.only_lasts()
+                    && !(scene.facts.sheets.any_resists_buffs() || scene.tables.buffs_grant_immunity)
+                    && !scene.facts.subscribed.contains(EventKinds::BUFFS);
+                let (rows, others) = (rows.iter().map(|&row| row as usize - first), &mut *newcomers);
+                others.clear();
+                if is_plain {
+                    prolong(chunk, rows, buff, ends, letter, others)
+                } else {
+                    others.extend(rows)
+                }
+                others.iter().for_each(|&at| _ = chunk.actor(at).apply_buff(buff, duration, true, letter));
             }
             ref grant => {
                 for &target in rows {
@@ -65,6 +75,27 @@ pub(super) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usi
             }
         }
     }
+}
+
+/// Keeps an aura's buff up on the living units that have it, which is nearly all that auras do. Lists the others.
+#[inline(always)]
+fn prolong(
+    Chunk { me, out, .. }: &mut Chunk<'_, '_>,
+    rows: impl ExactSizeIterator<Item = usize>,
+    buff: BuffId,
+    ends: Time,
+    letter: &Delivery,
+    others: &mut Vec<usize>,
+) {
+    let (count, buffs) = (rows.len(), &mut *me.buffs);
+    let health = &me.health[..buffs.len()];
+    for at in rows {
+        match buffs[at].find_mut(buff).filter(|_| health[at] > 0.0) {
+            Some(held) => held.renew(held.ends().max(ends), letter),
+            None => others.push(at),
+        }
+    }
+    out.tally.buff_applications += (count - others.len()) as u64;
 }
 
 impl Actor<'_, '_> {

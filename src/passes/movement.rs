@@ -5,15 +5,19 @@ use crate::limits::MAX_COORDINATE;
 use crate::state::{Facts, Rows, Selves, flag};
 use wide::f32x8;
 
-pub(super) fn advance(rows: &mut Rows<'_>, facts: &Facts) {
+/// Returns whether anyone took a step.
+pub(super) fn advance(rows: &mut Rows<'_>, facts: &Facts) -> bool {
+    let mut steps_taken = f32x8::ZERO;
     let (bodies, me, some_hosted) = (&mut rows.bodies, &rows.selves, facts.hosted > 0);
     for (positions, steps) in [(&mut *bodies.x, &*me.step_x), (&mut *bodies.y, &*me.step_y)] {
         for at in vectors(positions.len()) {
             let step = if some_hosted { unless_hosted(steps, me.flags, at) } else { load(steps, at) };
+            steps_taken |= step;
             let moved = load::<_, f32x8>(positions, at) + step;
             store(positions, at, snap_lanes(clamp(moved, -MAX_COORDINATE, MAX_COORDINATE)));
         }
     }
+    has_any(bytemuck::cast(steps_taken.abs()), u32::MAX).any()
 }
 
 /// Keeping its own units apart is the host's job too.

@@ -5,10 +5,11 @@
 
 use super::Engine;
 use crate::space::scattered_spacing;
-use crate::state::{ColumnEdit, State};
-use crate::work::timed;
+use crate::state::{State, column};
+use crate::work::{share, timed};
 
-const CHECK_EVERY: u32 = 64;
+const CHECK_EVERY: u32 = 32;
+const ROW_BITS: u32 = crate::limits::MAX_UNITS.ilog2();
 /// Smaller battles fit in the cache in any order.
 const LEAST_UNITS: usize = 8192;
 /// Rows are sorted by bands this many neighbours tall, so that they can wander for a while.
@@ -17,14 +18,14 @@ const BAND: f32 = 4.0;
 #[derive(Default)]
 pub(super) struct Reorder {
     /// For each new row, its place in space and its old row.
-    order: Vec<(u64, u32)>,
+    order: Vec<u64>,
     swaps: Vec<(u32, u32)>,
 }
 
 impl Engine {
     pub(super) fn reorder(&mut self, state: &mut State) {
         if state.facts.now % CHECK_EVERY == 1 && state.units.len() >= LEAST_UNITS {
-            let moved = timed!(self.workers[0].stopwatch, Reorder, self.reorder.sort_if_scattered(state));
+            let moved = timed!(self.workers[0].stopwatch, Reorder, self.reorder.sort_if_scattered(state, self.active));
             state.rows_moved |= moved;
             self.indexed &= !moved;
         }
@@ -32,27 +33,31 @@ impl Engine {
 }
 
 impl Reorder {
-    fn sort_if_scattered(&mut self, state: &mut State) -> bool {
+    fn sort_if_scattered(&mut self, state: &mut State, workers: usize) -> bool {
         let len = state.units.len();
-        let mut columns = state.units.borrow();
-        let mut rows = columns.rows();
-        let Some(spacing) = scattered_spacing(rows.bodies.discs()) else { return false };
-        let place = |along: f32, size: f32| u64::from(((along / size) as i32).cast_unsigned() ^ 1 << 31);
-        let places = rows
-            .bodies
-            .x
-            .iter()
-            .zip(&*rows.bodies.y)
-            .map(|(&x, &y)| place(y, BAND * spacing) << 32 | place(x, spacing));
         self.order.clear();
-        self.order.extend(places.zip(0..len as u32));
-        self.order.sort_unstable();
+        state.units.with_discs(|discs| {
+            let Some(spacing) = scattered_spacing(discs) else { return };
+            // Twenty bits an axis wrap round only where rows are too far apart for it to matter.
+            let place =
+                |along: f32, size: f32| u64::from(((along / size) as i32).wrapping_add(1 << 19) as u32 % (1 << 20));
+            let key = |((&x, &y), row)| (place(y, BAND * spacing) << 20 | place(x, spacing)) << ROW_BITS | row;
+            self.order.extend(discs.x.iter().zip(discs.y).zip(0..len as u64).map(key));
+        });
+        if self.order.is_empty() {
+            return false;
+        }
+        let half = len.div_ceil(workers.min(2));
+        if half < len {
+            self.order.select_nth_unstable(half);
+        }
+        share(&mut vec![(); workers], self.order.chunks_mut(half), |(), part| part.sort_unstable());
 
         self.swaps.clear();
         for start in 0..len as u32 {
             let mut row = start;
             loop {
-                let from = std::mem::replace(&mut self.order[row as usize].1, row);
+                let from = (std::mem::replace(&mut self.order[row as usize], row.into()) % (1 << ROW_BITS)) as u32;
                 if from == start || from == row {
                     break;
                 }
@@ -60,16 +65,8 @@ impl Reorder {
                 row = from;
             }
         }
-        rows.edit(self);
-        rows.bodies.id[..len].iter().enumerate().for_each(|(row, &id)| state.facts.ids.moved(id, row));
+        state.units.swap_rows(&self.swaps, workers);
+        state.units.read::<column::Id>().iter().enumerate().for_each(|(row, &id)| state.facts.ids.moved(id, row));
         true
-    }
-}
-
-impl ColumnEdit for Reorder {
-    fn edit<T: Default + Send>(&mut self, column: &mut [T], width: usize) {
-        for item in 0..width {
-            self.swaps.iter().for_each(|&(a, b)| column.swap(a as usize * width + item, b as usize * width + item));
-        }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{Engine, Settler};
 use crate::rules::{Definition, FactionId, KindId};
-use crate::state::events::{PresenceChange, Removal};
-use crate::state::{ColumnEdit, Loadout, Order, SheetKey, State, UnitId, flag};
+use crate::state::events::{EventKinds, PresenceChange, Removal};
+use crate::state::{Loadout, Order, SheetKey, State, UnitId, flag};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -62,7 +62,7 @@ pub(crate) fn despawn(engine: &mut Engine, state: &mut State, units: &[UnitId]) 
     if !state.links.of_child.is_empty() {
         units.iter().for_each(|&unit| engine.orphan(state, unit));
     }
-    let mut len = state.units.len();
+    let (len, mut gaps) = (state.units.len(), std::mem::take(&mut engine.gaps));
     let mut columns = state.units.borrow();
     let (rows, facts, out) = (&mut columns.rows(), &mut state.facts, &mut engine.workers[0].out);
     for &id in units {
@@ -70,32 +70,30 @@ pub(crate) fn despawn(engine: &mut Engine, state: &mut State, units: &[UnitId]) 
         let mut settler = Settler { facts, rows, out };
         let mut unit = settler.actor(row);
         unit.abandon_casts();
-        unit.remove_buffs(Removal::CarrierGone, |_, _| true);
+        if unit.reports(EventKinds::BUFFS) {
+            unit.remove_buffs(Removal::CarrierGone, |_, _| true);
+        }
         unit.report_presence(PresenceChange::Despawned);
         facts.hosted -= usize::from(rows.selves.flags[row] & flag::HOSTED != 0);
-        len -= 1;
-        facts.ids.moved(rows.bodies.id[len], row);
         facts.ids.release(id);
-        rows.edit(&mut FillGap { gap: row, last: len });
+        gaps.push((row as u32, 0));
+    }
+    // The last rows that stay fill the gaps before them.
+    let len = len - gaps.len();
+    let mut last = len;
+    gaps.retain(|gap| (gap.0 as usize) < len);
+    for (gap, filler) in &mut gaps {
+        while facts.ids.row(rows.bodies.id[last]).is_none() {
+            last += 1;
+        }
+        facts.ids.moved(rows.bodies.id[last], *gap as usize);
+        (*filler, last) = (last as u32, last + 1);
     }
     drop(columns);
+    state.units.swap_rows(&gaps, 1);
     state.units.set_len(len);
+    gaps.clear();
+    engine.gaps = gaps;
     (state.rows_moved, engine.indexed) = (true, false);
     engine.collect_events(&state.facts);
-}
-
-/// Moves the last row into a gap, and leaves a blank one behind.
-struct FillGap {
-    gap: usize,
-    last: usize,
-}
-
-impl ColumnEdit for FillGap {
-    #[inline(always)]
-    fn edit<T: Default>(&mut self, column: &mut [T], width: usize) {
-        for item in 0..width {
-            column.swap(self.gap * width + item, self.last * width + item);
-            column[self.last * width + item] = T::default();
-        }
-    }
 }

@@ -28,21 +28,33 @@ pub(super) struct Pushes {
     sums: Vec<AtomicU64>,
     /// Whether it touches a pinned body.
     leaning: Vec<AtomicBool>,
+    /// Whether the bodies, as they stand, are known to push nobody.
+    at_rest: AtomicBool,
 }
 
 /// One chunk's part of [`Pushes`].
 pub(super) struct Pushed<'a> {
     sums: &'a mut [AtomicU64],
     pub leaning: &'a mut [AtomicBool],
+    at_rest: &'a AtomicBool,
 }
 
 impl Pushes {
+    pub fn disturb(&mut self) {
+        *self.at_rest.get_mut() = false;
+    }
+
+    pub fn are_at_rest(&self) -> bool {
+        self.at_rest.load(Relaxed)
+    }
+
     pub fn fit(&mut self, len: usize) {
         self.sums.resize_with(len, Default::default);
         self.leaning.resize_with(len, Default::default);
     }
 
     pub fn sum(&mut self, scene: Scene<'_>, pushers: &Pushers<'_>, workers: &mut [Worker]) {
+        *self.at_rest.get_mut() = true;
         share(workers, pushers.index.batches(), |worker, batch| {
             zone!("Separation chunk");
             timed!(worker.stopwatch, Separation, {
@@ -92,7 +104,11 @@ impl Pushes {
     }
 
     pub fn chunks(&mut self, rows: usize) -> impl DoubleEndedIterator<Item = Pushed<'_>> + ExactSizeIterator {
-        self.sums.chunks_mut(rows).zip(self.leaning.chunks_mut(rows)).map(|(sums, leaning)| Pushed { sums, leaning })
+        self.sums.chunks_mut(rows).zip(self.leaning.chunks_mut(rows)).map(|(sums, leaning)| Pushed {
+            sums,
+            leaning,
+            at_rest: &self.at_rest,
+        })
     }
 
     /// Pushes the first of each pair, and if `MUTUAL` the second too. Gathering, arithmetic and adding are
@@ -177,8 +193,10 @@ impl Pushes {
                     lanes::min(overlap * pinned[other].pick(f32x8::splat(0.5), share) * count, radius[me] * STRONGEST);
                 let pushed = touching & !pinned[me] & lt(f32x8::ZERO, radius[me]);
                 if !alike {
-                    let leans = (pushed & pinned[other]).lanes();
-                    leans.for_each(|lane| self.leaning[rows[me][lane] as usize].store(true, Relaxed));
+                    for lane in (pushed & pinned[other]).lanes() {
+                        self.leaning[rows[me][lane] as usize].store(true, Relaxed);
+                        note_unrest(&self.at_rest);
+                    }
                 }
                 let parts_per_distance = pushed.keep(push * (sign * PARTS) / (radius[me] * distance));
                 let (x, y) = (truncate(away_x * parts_per_distance), truncate(away_y * parts_per_distance));
@@ -202,6 +220,14 @@ struct Contacts {
     away_y: f32x8,
     radius: [f32x8; 2],
     category: [u32x8; 2],
+}
+
+/// Writes at most once, so that workers do not fight over the cache line.
+#[inline(always)]
+fn note_unrest(at_rest: &AtomicBool) {
+    if at_rest.load(Relaxed) {
+        at_rest.store(false, Relaxed);
+    }
 }
 
 /// For a sum that no other worker touches meanwhile, which spares the processor a lock.
@@ -237,6 +263,11 @@ pub(super) fn start_steps(chunk: &mut Chunk<'_, '_>, pushed: &mut Pushed<'_>) {
     let (me, len) = (&mut *chunk.me, pushed.sums.len());
     let (step_x, step_y, radii) =
         (&mut me.step_x[..len], &mut me.step_y[..len], &chunk.scene.bodies.radius[me.first..][..len]);
+    if pushed.at_rest.load(Relaxed) && pushed.sums.iter_mut().fold(0, |all, sum| all | *sum.get_mut()) == 0 {
+        step_x.fill(0.0);
+        return step_y.fill(0.0);
+    }
+    note_unrest(pushed.at_rest);
     for (at, sums) in vectors(len).zip(pushed.sums.as_chunks_mut::<LANES>().0) {
         let sums = by_lane::<u64, LANES>(|lane| std::mem::take(sums[lane].get_mut()));
         // A negative x has borrowed one from y.

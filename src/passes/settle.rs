@@ -29,11 +29,10 @@ impl Engine {
             |worker, mut rows| {
                 zone!("Settle chunk");
                 let Worker { stopwatch, out, scratch } = worker;
-                timed!(stopwatch, Movement, movement::advance(&mut rows, &state.facts));
+                out.bodies_changed |= timed!(stopwatch, Movement, movement::advance(&mut rows, &state.facts));
                 Settler { facts: &state.facts, rows: &mut rows, out }.visit_due(stopwatch, &mut scratch.marks);
             },
         );
-        self.indexed = false;
         self.finish_settling(state);
         self.follow_parents(state);
     }

@@ -3,16 +3,21 @@
 use super::engine::Scratch;
 use super::seeker::Seeker;
 use super::{Actor, Chunk, Scene};
-use crate::lanes::{self, Mask, gather, greater, has_any, le, load, rows_from, same, store, warm};
+use crate::lanes::{
+    self, LANES, Marks, Mask, by_lane, gather, greater, has_any, le, lesser, load, rows_from, same, store, warm,
+};
 use crate::rules::StatId;
 use crate::rules::def::Control;
-use crate::space::{Body, Index};
+use crate::space::{Body, Filter, Index};
 use crate::state::events::Removal;
 use crate::state::{Bodies, Duty, Selves, Sheet, Split, category, flag};
+use glam::Vec2;
 use wide::{f32x8, u32x8};
 
 /// A hunter with nobody in sight looks across the whole field on one in this many of its turns.
 const HUNT_EVERY: u32 = 4;
+/// Neighbouring rows whose looks one test can spare.
+const SQUAD: usize = 16;
 
 /// For each row of a chunk, the way from the unit to its target.
 #[derive(Default)]
@@ -38,7 +43,7 @@ pub(super) fn on_turn(scene: Scene<'_>) -> impl Fn(u32x8) -> Mask + use<> {
 pub(super) fn aim(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch, rows_moved: bool, doubt: bool) {
     let (scene, len, first) = (chunk.scene, chunk.me.len(), chunk.me.first);
     if rows_moved || doubt {
-        relink(chunk, doubt);
+        relink(chunk, &mut scratch.marks, doubt);
     }
     let Scratch { marks, aims, .. } = scratch;
     aims.x.resize(len, 0.0);
@@ -73,22 +78,53 @@ pub(super) fn aim(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch, rows_moved: 
         warm(me.target, at);
     };
     chunk.me.warm_heap(scene.tables, rows.iter().map(|&at| at as usize));
-    chunk.visit(rows, ahead, |unit| {
-        if let Some(target) = review(scene, unit, unit.me.flags[unit.at] >> flag::TURN_SHIFT == turn) {
-            (aim_x[unit.at], aim_y[unit.at]) = (target.position - unit.position()).into();
+    let mut visit = |chunk: &mut Chunk<'_, '_>, rows: &[u32]| {
+        chunk.visit(rows, ahead, |unit| {
+            if let Some(target) = review(scene, unit, unit.me.flags[unit.at] >> flag::TURN_SHIFT == turn) {
+                (aim_x[unit.at], aim_y[unit.at]) = (target.position - unit.position()).into();
+            }
+        })
+    };
+    let mut start = 0;
+    for end in (SQUAD..=rows.len()).step_by(SQUAD).chain([rows.len() + SQUAD]) {
+        if rows.get(end - SQUAD..end).is_none_or(|squad| has_nobody_near(chunk, squad)) {
+            visit(chunk, &rows[start..(end - SQUAD).min(rows.len())]);
+            start = end;
         }
-    });
+    }
 }
 
-fn relink(chunk: &mut Chunk<'_, '_>, doubt: bool) {
-    let scene = chunk.scene;
-    for at in 0..chunk.me.len() {
-        let target = chunk.me.target[at];
-        if chunk.me.flags[at] & flag::HAS_TARGET != 0
-            && (doubt || scene.bodies.id.get(chunk.me.target_row[at] as usize) != Some(&target))
-        {
-            chunk.actor(at).bind_to(target);
-        }
+/// Whether some units are all on a routine look, with no enemy anywhere near any of them.
+#[inline(always)]
+fn has_nobody_near(Chunk { scene, me, .. }: &Chunk<'_, '_>, squad: &[u32]) -> bool {
+    let busy = flag::HAS_TARGET | flag::LOOK | flag::JUMPED | flag::VIGILANT;
+    if squad.iter().any(|&at| me.flags[at as usize] & busy != 0 || me.duty[at as usize] == Duty::Hunt) {
+        return false;
+    }
+    let (mut low, mut high, mut enemies) = (Vec2::INFINITY, Vec2::NEG_INFINITY, 0);
+    for row in squad.iter().map(|&at| me.first + at as usize) {
+        let (sheet, position) = (scene.sheet(row as u32), scene.bodies.position(row));
+        let range = greater(sheet.radius + sheet.stat(StatId::AGGRO_RANGE), sheet.longest_range);
+        (low, high) = (low.min(position - range), high.max(position + range));
+        enemies |= scene.facts.relations.enemies_of(sheet.faction).1;
+    }
+    !scene.index.box_may_hold(low, high, Filter(enemies, u32::MAX))
+}
+
+/// Finds the rows of targets that have moved, or with `doubt` has every target checked again.
+fn relink(chunk: &mut Chunk<'_, '_>, marks: &mut Marks, doubt: bool) {
+    let (ids, me, doubt) = (&*chunk.scene.bodies.id, &*chunk.me, Mask::splat(doubt));
+    let moved = marks.select(me.len(), |at| {
+        let (rows, targets) = (&me.target_row[at..at + LANES], &me.target[at..at + LANES]);
+        let differs = by_lane(|lane| {
+            u32::from(ids[lesser(rows[lane] as usize, ids.len() - 1)].to_bits() != targets[lane].to_bits())
+        });
+        let gone = !Mask::below(load(me.target_row, at), u32x8::splat(ids.len() as u32));
+        has_any(load(me.flags, at), flag::HAS_TARGET) & (has_any(u32x8::from_array(differs), 1) | gone | doubt)
+    });
+    for &at in moved {
+        let target = chunk.me.target[at as usize];
+        chunk.actor(at as usize).bind_to(target);
     }
 }
 

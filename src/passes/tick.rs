@@ -45,7 +45,7 @@ impl Engine {
         let workers = &mut self.workers[..self.active];
         let pushers = if all_hosted { Pushers::unmerged(scene) } else { self.crowds.merge(scene, workers) };
         self.pushes.fit(pushers.discs.x.len());
-        if !all_hosted {
+        if !(all_hosted || self.pushes.are_at_rest()) {
             self.pushes.sum(scene, &pushers, workers);
         }
         upkeep::pulse_zones(scene, &mut state.zones, workers);

@@ -94,7 +94,9 @@ fn tend_pools(scene: Scene<'_>, unit: &mut Actor<'_, '_>) {
         }
     }
     for pool in &unit.kind().pools {
-        unit.foresee_regeneration(pool);
+        if unit.watches(pool) {
+            unit.foresee_regeneration(pool);
+        }
     }
 }
 

@@ -56,7 +56,7 @@ impl Engine {
             );
             timed!(stopwatch, Grants, {
                 grants::deliver(chunk, inboxes.iter().map(|inbox| inbox.deliveries.for_chunk(number)), scratch);
-                grants::broadcast(chunk, inboxes, number, &mut scratch.broadcasts);
+                grants::broadcast(chunk, inboxes, number, scratch);
             });
         });
         for inbox in &mut self.inboxes {

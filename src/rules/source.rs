@@ -102,6 +102,10 @@ impl Immunities {
         *bits = *bits & !(1 << bit) | u64::from(immune) << bit;
     }
 
+    pub fn cover_buffs(&self) -> bool {
+        self.controls != 0 || !self.buffs.is_empty()
+    }
+
     #[inline(always)]
     pub fn has(&self, immunity: Immunity) -> bool {
         match immunity {

@@ -2,7 +2,7 @@
 
 use super::build::Builder;
 use super::far::FarTree;
-use super::grid::Grid;
+use super::grid::{Grid, SLACK};
 use super::layout::Layout;
 use super::{Area, AreaError, Body, DiscList, Discs, Filter, Placement};
 use crate::lanes::{greater, lesser};
@@ -94,6 +94,15 @@ impl Index {
     #[inline]
     pub fn may_hold(&self, center: Vec2, radius: f32, filter: Filter) -> bool {
         self.grids().any(|grid| filter.passes(grid.categories) && grid.may_hold(grid.around(center, radius), filter))
+    }
+
+    /// The same for a box.
+    pub fn box_may_hold(&self, low: Vec2, high: Vec2, filter: Filter) -> bool {
+        self.grids().filter(|grid| filter.passes(grid.categories)).any(|grid| {
+            // Rounding must not shrink it, however far out it is.
+            let margin = grid.largest_radius + (low.abs() + high.abs()).max_element() * (SLACK - 1.0);
+            grid.may_hold(grid.layout.between(low - margin, high + margin), filter)
+        })
     }
 
     /// Visits each body that the area touches, once, in no particular order.

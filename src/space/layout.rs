@@ -106,7 +106,11 @@ impl Layout {
     /// The cells that a square of half-side `reach` touches.
     #[inline(always)]
     pub fn around(&self, center: Vec2, reach: f32) -> CellBox {
-        let (low, high) = (center - reach, center + reach);
+        self.between(center - reach, center + reach)
+    }
+
+    #[inline(always)]
+    pub fn between(&self, low: Vec2, high: Vec2) -> CellBox {
         let corners = f32x8::from_array([low.x, high.x, low.y, high.y, 0.0, 0.0, 0.0, 0.0]);
         let Vec2 { x, y } = self.per_cell;
         let scale = f32x8::from_array([x, x, y, y, 0.0, 0.0, 0.0, 0.0]);

@@ -1,6 +1,6 @@
 //! The buffs on one unit.
 
-use super::{Dealer, Lineage, Trail};
+use super::{Dealer, Delivery, Lineage, Trail};
 use crate::rules::{BuffId, Time};
 use smallvec::SmallVec;
 use std::ops::{Deref, DerefMut};
@@ -9,6 +9,20 @@ use std::ops::{Deref, DerefMut};
 #[derive(Default)]
 #[repr(align(64))]
 pub(crate) struct Buffs(SmallVec<[ActiveBuff; 3]>);
+
+impl Buffs {
+    /// The first instance of a buff. A few are searched without a branch on each.
+    #[inline(always)]
+    pub fn find_mut(&mut self, id: BuffId) -> Option<&mut ActiveBuff> {
+        let buffs = &mut self.0[..];
+        let last = buffs.len().checked_sub(1)?;
+        let mut place = usize::from(buffs[0].id < id) + usize::from(buffs[last.min(1)].id < id);
+        while last > 2 && place < last && buffs[place].id < id {
+            place += 1;
+        }
+        Some(&mut buffs[place.min(last)]).filter(|buff| buff.id == id)
+    }
+}
 
 impl Clone for Buffs {
     fn clone(&self) -> Self {
@@ -105,8 +119,8 @@ impl ActiveBuff {
     }
 
     #[inline(always)]
-    pub fn set_ends(&mut self, ends: Time) {
-        self.ends = Packed::new(ends);
+    pub fn renew(&mut self, ends: Time, from: &Delivery) {
+        (self.ends, self.dealer, self.lineage) = (Packed::new(ends), from.dealer, from.trail.lineage());
     }
 
     #[inline(always)]

@@ -16,9 +16,9 @@ pub(crate) trait Column: hecs::Component + TransparentWrapper<Self::Value> {
 }
 
 /// Something done alike to every column.
-pub(crate) trait ColumnEdit {
+pub(crate) trait ColumnEdit<'a> {
     /// A row is `width` neighbouring items.
-    fn edit<T: Default + Send>(&mut self, column: &mut [T], width: usize);
+    fn edit<T: Default + Send>(&mut self, column: &'a mut [T], width: usize);
 }
 
 /// Columns that can be cut between two rows.
@@ -149,7 +149,7 @@ macro_rules! columns {
             $(pub $group: $Group<'a>,)*
         }
 
-        impl Rows<'_> {
+        impl<'a> Rows<'a> {
             /// Takes the same rows of other units, which must have them.
             pub fn copy_from(&mut self, units: &super::Units) {
                 $(
@@ -162,10 +162,13 @@ macro_rules! columns {
                 )*
             }
 
-            pub fn edit(&mut self, edit: &mut impl ColumnEdit) {
+            pub fn edit(self, edit: &mut impl ColumnEdit<'a>) {
                 $(
                     $(edit.edit(self.$group.$field, 1);)*
-                    $($(edit.edit(self.$group.$side, self.$group.$side.len() / self.$group.len.max(1));)*)?
+                    $($(
+                        let width = self.$group.$side.len() / self.$group.len.max(1);
+                        edit.edit(self.$group.$side, width);
+                    )*)?
                 )*
             }
         }

@@ -4,6 +4,7 @@
 use super::columns::{Borrowed, SideTables, blank_rows};
 use super::{Column, ColumnEdit, Split, column};
 use crate::lanes::LANES;
+use crate::space::Discs;
 use crate::work::share;
 use hecs::{Archetype, ArchetypeColumn, World};
 
@@ -54,8 +55,11 @@ impl Units {
         self.len.next_multiple_of(LANES)
     }
 
-    /// Rows that join must be filled in by the caller, and rows that leave must have been blanked.
+    /// Rows that join must be filled in by the caller. Rows that leave are blanked.
     pub fn set_len(&mut self, len: usize) {
+        if len < self.len {
+            self.borrow().rows().split_at(len).1.edit(&mut Blank);
+        }
         let rows = self.world.len() as usize;
         if len > rows {
             // hecs takes over the memory of a batch only if it starts an archetype; otherwise it copies.
@@ -89,13 +93,24 @@ impl Units {
         Read { len: self.padded_len(), ..self.read() }
     }
 
+    /// Swaps each pair of rows in turn. Workers take a column each.
+    pub fn swap_rows(&mut self, swaps: &[(u32, u32)], workers: usize) {
+        let mut columns = self.borrow();
+        let mut edit = Swaps { swaps, tasks: (workers > 1).then(Vec::new) };
+        columns.rows().edit(&mut edit);
+        share(&mut vec![(); workers], edit.tasks.into_iter().flatten(), |(), task| task());
+    }
+
+    pub fn with_discs(&self, read: impl FnOnce(Discs<'_>)) {
+        let (x, y) = (self.read_padded::<column::X>(), self.read_padded::<column::Y>());
+        let (radius, category) = (self.read_padded::<column::Radius>(), self.read_padded::<column::Category>());
+        read(Discs { x: &x, y: &y, radius: &radius, category: &category });
+    }
+
     pub fn copy_from(&mut self, other: &Self, workers: usize) {
         const CHUNK_ROWS: usize = 4096;
         if self.side_width != other.side_width {
             *self = Self::new(other.side_width);
-        }
-        if self.padded_len() > other.padded_len() {
-            self.borrow().rows().split_at(other.padded_len()).1.edit(&mut Blank);
         }
         self.set_len(other.len);
         share(&mut vec![(); workers], self.borrow().rows().chunks(CHUNK_ROWS), |(), mut rows| rows.copy_from(other));
@@ -117,8 +132,29 @@ impl Units {
 
 struct Blank;
 
-impl ColumnEdit for Blank {
+impl ColumnEdit<'_> for Blank {
     fn edit<T: Default>(&mut self, column: &mut [T], _: usize) {
         column.fill_with(T::default);
+    }
+}
+
+struct Swaps<'a> {
+    swaps: &'a [(u32, u32)],
+    /// Where to put the work, if it is to be shared.
+    tasks: Option<Vec<Box<dyn FnOnce() + Send + 'a>>>,
+}
+
+impl<'a> ColumnEdit<'a> for Swaps<'a> {
+    fn edit<T: Send>(&mut self, column: &'a mut [T], width: usize) {
+        let swaps = self.swaps;
+        let mut task = move || {
+            for item in 0..width {
+                swaps.iter().for_each(|&(a, b)| column.swap(a as usize * width + item, b as usize * width + item));
+            }
+        };
+        match &mut self.tasks {
+            Some(tasks) => tasks.push(Box::new(task)),
+            None => task(),
+        }
     }
 }

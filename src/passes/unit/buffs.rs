@@ -96,9 +96,8 @@ impl Actor<'_, '_> {
         };
         let charge = self.charge(def, stacks.max(1), delivery);
         let buff = &mut self.me.buffs[self.at][place];
-        (buff.stacks, buff.dealer, buff.charge) = (stacks, delivery.dealer, charge);
-        buff.lineage = delivery.trail.lineage();
-        buff.set_ends(ends);
+        (buff.stacks, buff.charge) = (stacks, charge);
+        buff.renew(ends, delivery);
         if ends < held.ends() {
             self.wake_by(ends.next_tick());
         }

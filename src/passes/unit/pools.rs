@@ -41,6 +41,12 @@ impl Actor<'_, '_> {
         self.sheet.tended || self.has(flag::TENDED) || self.reports(EventKinds::POOLS)
     }
 
+    /// Whether something must be done when a pool passes certain values.
+    #[inline(always)]
+    pub fn watches(&self, pool: &Pool) -> bool {
+        self.sheet.watched_pools >> pool.id.0 & 1 == 1 || self.reports(EventKinds::POOLS)
+    }
+
     pub fn pool_state(&self, pool: PoolId) -> PoolState {
         PoolState::of(&self.me.pool_states[self.at], pool)
     }
@@ -91,11 +97,22 @@ impl Actor<'_, '_> {
         let asked = self.weigh(pool, amount);
         if pool.is_timed() && (asked < 0.0 || asked > 0.0 && *self.cells(pool).value < f64::from(*self.cells(pool).max))
         {
-            let now = self.facts.now;
-            self.edit_pool_state(pool.id, |state| state.changed_at = Some(now));
+            self.restart_waits(pool);
         }
         let old = *self.cells(pool).value;
         Change { asked, made: self.set_pool(pool, old + asked, by) - old }
+    }
+
+    fn restart_waits(&mut self, pool: &Pool) {
+        let (now, states) = (self.facts.now, &mut self.me.pool_states[self.at]);
+        let waits = |state: &PoolState| state.changed_at.is_some_and(|tick| now < tick + pool.regen_wait);
+        let regenerates =
+            |state: &PoolState| pool.degen == 0.0 && state.degenerating.or(pool.degenerating) != Some(true);
+        // One that still waits has no rate, and has a visit planned that will find the wait longer.
+        match states.iter_mut().find(|state| state.pool == pool.id && regenerates(state) && waits(state)) {
+            Some(state) => state.changed_at = Some(now),
+            None => self.edit_pool_state(pool.id, |state| state.changed_at = Some(now)),
+        }
     }
 
     /// Puts a pool at a value, within its bounds, and returns that.
@@ -105,7 +122,7 @@ impl Actor<'_, '_> {
         let value = if value < f64::from(TINY) { 0.0 } else { value };
         let (old, new) = (*cells.value, lesser(greater(value, pool.min), f64::from(*cells.max)));
         *cells.value = new;
-        if self.is_tended() {
+        if self.watches(pool) {
             self.pass_marks(pool, old, new);
             self.unsettle();
         }
@@ -230,9 +247,17 @@ impl Actor<'_, '_> {
             *self.cells(pool).rate = match (dead, tended) {
                 (true, _) => 0.0,
                 (false, false) => regen,
+                (false, true) if self.is_plain(pool) => regen,
                 (false, true) => self.tended_rate(pool, regen),
             };
         }
+    }
+
+    /// Whether a pool needs no tending, though others of the unit do.
+    #[inline(always)]
+    fn is_plain(&self, pool: &Pool) -> bool {
+        let has_state = self.me.pool_states[self.at].iter().any(|state| state.pool == pool.id);
+        !(self.watches(pool) || has_state || pool.is_timed() || pool.follows_combat() || pool.degenerating.is_some())
     }
 
     fn tended_rate(&mut self, pool: &Pool, regen: f32) -> f32 {

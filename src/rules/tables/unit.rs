@@ -112,11 +112,15 @@ impl Pool {
         matches!(self.regen_mode, RegenMode::InCombat | RegenMode::OutOfCombat | RegenMode::OnAction)
     }
 
+    /// Whether anything follows from the value that it has.
+    pub fn has_marks(&self) -> bool {
+        let thresholds = self.below.is_some() || self.above.is_some();
+        thresholds || self.disable_when_empty || self.while_empty.is_some() || self.degen > 0.0
+    }
+
     /// Whether it needs more than the regeneration pass gives.
     pub fn needs_tending(&self) -> bool {
-        let watched =
-            self.disable_when_empty || self.below.is_some() || self.above.is_some() || self.while_empty.is_some();
-        watched || self.is_timed() || self.follows_combat() || self.degen > 0.0
+        self.has_marks() || self.is_timed() || self.follows_combat()
     }
 }
 
@@ -194,6 +198,16 @@ pub(crate) struct Buff {
     pub keep_on_death: bool,
     /// Whether carrying it makes any difference to a unit's sheet.
     pub alters_sheet: bool,
+}
+
+impl Buff {
+    /// Whether renewing it changes nothing but its end and its dealer.
+    pub fn only_lasts(&self) -> bool {
+        self.removes.is_empty()
+            && self.absorb == 0.0
+            && !self.dodge
+            && matches!(self.control, None | Some(Control::Slow))
+    }
 }
 
 pub(crate) struct Item {

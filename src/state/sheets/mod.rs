@@ -39,6 +39,8 @@ pub(crate) struct Sheets {
     resolver: Resolver,
     /// No sheet has ever seen further.
     furthest_vision: f32,
+    /// Whether any sheet has ever been immune to a buff or to a category of control.
+    any_resists_buffs: bool,
     upgrades: Vec<Upgrades>,
 }
 
@@ -55,6 +57,7 @@ impl Sheets {
             free: Vec::new(),
             kept: 0,
             furthest_vision: 0.0,
+            any_resists_buffs: false,
             marks: Vec::new(),
             resolver: Resolver::default(),
             upgrades: tables.factions.iter().map(|faction| faction.upgrades[..].into()).collect(),
@@ -68,6 +71,10 @@ impl Sheets {
 
     pub fn furthest_vision(&self) -> f32 {
         self.furthest_vision
+    }
+
+    pub fn any_resists_buffs(&self) -> bool {
+        self.any_resists_buffs
     }
 
     /// One more than the highest id.
@@ -112,6 +119,7 @@ impl Sheets {
         let stats = spare.as_mut().map(|spare| std::mem::take(&mut spare.stats));
         let sheet = self.resolver.resolve(tables, upgrades, key, stats.unwrap_or_default());
         self.furthest_vision = crate::lanes::greater(self.furthest_vision, sheet.stat(StatId::VISION_RADIUS));
+        self.any_resists_buffs |= sheet.immunities.cover_buffs();
         match spare {
             Some(spare) => *spare = sheet,
             None if is_new => self.sheets.push(sheet.into()),
@@ -132,6 +140,7 @@ impl Sheets {
         self.free.clone_from(&other.free);
         self.upgrades.clone_from(&other.upgrades);
         (self.kept, self.furthest_vision) = (other.kept, other.furthest_vision);
+        self.any_resists_buffs = other.any_resists_buffs;
     }
 
     #[inline]

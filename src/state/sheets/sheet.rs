@@ -77,6 +77,8 @@ pub(crate) struct Sheet {
     pub absorbs: bool,
     /// Whether any pool needs more than the regeneration pass gives.
     pub tended: bool,
+    /// One bit for each pool whose value must be watched, as it has marks or drains.
+    pub watched_pools: u64,
     controls: u16,
     remove_on: u8,
     pub radius: f32,
@@ -195,6 +197,7 @@ impl Sheet {
             mortal: false,
             absorbs: false,
             tended: false,
+            watched_pools: 0,
             controls: 0,
             remove_on: 0,
             radius: 0.0,
@@ -228,10 +231,11 @@ impl Sheet {
         sheet.faction = key.condition.charmed_by.unwrap_or(loadout.faction);
         sheet.mortal = kind.pool(PoolId::HEALTH).is_some();
         sheet.absorbs = kind.pools.iter().any(|pool| pool.absorbs);
-        sheet.tended = kind
-            .pools
-            .iter()
-            .any(|pool| pool.needs_tending() || sheet.stat(tables.pool_stats[pool.id.index()].regen) < 0.0);
+        for pool in &kind.pools {
+            let drains = sheet.stat(tables.pool_stats[pool.id.index()].regen) < 0.0;
+            sheet.tended |= drains || pool.needs_tending();
+            sheet.watched_pools |= u64::from(drains || pool.has_marks()) << pool.id.0;
+        }
         for buff in key.condition.buffs.iter().map(|(id, _)| &tables.buffs[id.index()]) {
             sheet.controls |= buff.control.map_or(0, |control| 1 << control as u8);
             sheet.remove_on |= buff.remove_on;
