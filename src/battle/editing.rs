@@ -57,11 +57,13 @@ impl Battle {
         mut edit: impl FnMut(&mut Settler<'_, '_>, usize),
     ) {
         let mut columns = self.state.units.borrow();
-        let mut settler =
-            Settler { facts: &self.state.facts, rows: &mut columns.rows(), out: &mut self.engine.workers[0].out };
+        let (facts, all, out) = (&mut self.state.facts, &mut columns.rows(), &mut self.engine.workers[0].out);
         for row in rows {
+            let mut settler = Settler { facts, rows: all, out };
             edit(&mut settler, row);
             settler.settle(row);
+            // A unit that is named twice must fare alike whether or not its sheet was at hand.
+            out.resolve_sheetless(facts, all);
         }
         drop(columns);
         self.engine.finish_settling(&mut self.state);

@@ -5,9 +5,18 @@ use crate::lanes::{greater, lesser, snap};
 use crate::limits::MAX_VALUE;
 use crate::rules::def::{Affects, Anchor};
 use crate::rules::tables::{AreaEffect, Effect, Effects, Roll, UnitFilter};
-use crate::space::{Area, Body, Filter, Shape};
+use crate::space::{Area, Body, Filter, Index, Shape};
 use crate::state::{Cause, DamageSource, Dice, Hit, NO_ROW, Offense, category};
 use glam::Vec2;
+
+/// Where an area effect looks, and for whom.
+struct Reach<'a> {
+    index: &'a Index,
+    area: Area,
+    filter: Filter,
+    factions: u64,
+    spared: u32,
+}
 
 impl<'a> Scene<'a> {
     #[inline(always)]
@@ -65,17 +74,14 @@ impl<'a> Scene<'a> {
             };
             match effect {
                 Effect::Grant(grant) if area.is_even() => {
-                    let mut send_to = out
-                        .mail
-                        .broadcasts
-                        .post(Cause { origin: self.center_of(area, &cause).0, ..cause }.delivery(NO_ROW, grant));
-                    self.each_in(
-                        area,
-                        targets,
-                        &cause,
-                        #[inline(always)]
-                        |body, _, _| send_to(body.row),
-                    );
+                    let Reach { index, area: region, filter, spared, .. } = self.reach(area, targets, &cause);
+                    let letter = Cause { origin: region.origin, ..cause }.delivery(NO_ROW, grant);
+                    let mut send_to = out.mail.broadcasts.post(letter);
+                    if category::sides_are_exact(self.tables) && spared == NO_ROW && !targets.reads_tags() {
+                        index.query_rows(&region, filter, send_to);
+                    } else {
+                        self.each_in(area, targets, &cause, |body, _, _| send_to(&[body.row]));
+                    }
                 }
                 _ => self.each_in(area, targets, &cause, |body, origin, scale| {
                     self.run_one(effect, &at(body, origin, scale), out)
@@ -116,6 +122,20 @@ impl<'a> Scene<'a> {
         (origin, direction)
     }
 
+    #[inline(always)]
+    fn reach(&self, effect: &AreaEffect, targets: &UnitFilter, cause: &Cause) -> Reach<'a> {
+        let own = self.facts.sheets.get(cause.dealer.sheet).offense.faction;
+        let (factions, (origin, direction)) =
+            (self.facts.relations.reached(own, effect.affects), self.center_of(effect, cause));
+        Reach {
+            index: if effect.corpses { &self.intel.corpses } else { self.index },
+            area: Area { shape: effect.shape, origin, direction },
+            filter: Filter(category::sides(factions), category::layers(targets.layers)),
+            factions,
+            spared: self.spared(cause, effect.affects),
+        }
+    }
+
     /// Visits each body that an area reaches, with where the effect comes from and how strong it is there.
     #[inline(always)]
     fn each_in(
@@ -125,15 +145,10 @@ impl<'a> Scene<'a> {
         cause: &Cause,
         mut visit: impl FnMut(&Body, Vec2, f32),
     ) {
-        let factions =
-            self.facts.relations.reached(self.facts.sheets.get(cause.dealer.sheet).offense.faction, effect.affects);
-        let spared = self.spared(cause, effect.affects);
-        let (origin, direction) = self.center_of(effect, cause);
-        let filter = Filter(category::sides(factions), category::layers(targets.layers));
-        let even = effect.is_even();
-        let index = if effect.corpses { &self.intel.corpses } else { self.index };
+        let Reach { index, area, filter, factions, spared } = self.reach(effect, targets, cause);
+        let (origin, even) = (area.origin, effect.is_even());
         index.query(
-            &Area { shape: effect.shape, origin, direction },
+            &area,
             filter,
             #[inline(always)]
             |body, place| {

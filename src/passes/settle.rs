@@ -49,19 +49,11 @@ impl Engine {
         self.finish_settling(state);
     }
 
-    /// Resolves the sheets that no unit had before, which cannot be shared out.
+    /// Resolves the sheets that no unit had before, which cannot be shared out. Which those are is no part of the
+    /// state, so their events are collected together with the others.
     pub fn finish_settling(&mut self, state: &mut State) {
-        self.collect_events(&state.facts);
         for Worker { stopwatch, out, .. } in self.workers.iter_mut().filter(|worker| !worker.out.sheetless.is_empty()) {
-            let mut columns = state.units.borrow();
-            let (rows, facts) = (&mut columns.rows(), &mut state.facts);
-            timed!(stopwatch, Modifiers, {
-                while let Some(row) = out.sheetless.pop() {
-                    let key = Settler { facts, rows, out }.key(row as usize);
-                    let sheet = facts.sheets.find_or_resolve(&facts.rules.0, key);
-                    Settler { facts, rows, out }.adopt(row as usize, sheet);
-                }
-            });
+            timed!(stopwatch, Modifiers, out.resolve_sheetless(&mut state.facts, &mut state.units.borrow().rows()));
         }
         self.collect_events(&state.facts);
         self.indexed &=
@@ -84,6 +76,16 @@ impl Engine {
                     .chain(of_shots)
                     .chain(state.zones.iter().map(|zone| zone.cause.dealer.sheet)),
             );
+        }
+    }
+}
+
+impl Outbox {
+    pub fn resolve_sheetless(&mut self, facts: &mut Facts, rows: &mut Rows<'_>) {
+        while let Some(row) = self.sheetless.pop() {
+            let key = Settler { facts, rows, out: self }.key(row as usize);
+            let sheet = facts.sheets.find_or_resolve(&facts.rules.0, key);
+            Settler { facts, rows, out: self }.adopt(row as usize, sheet);
         }
     }
 }

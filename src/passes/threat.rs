@@ -115,7 +115,7 @@ impl Scene<'_> {
         self.index.query(&area, Filter(category::sides(factions), u32::MAX), |body, _| {
             let has_table = || self.tables.kinds[self.bodies.kind[body.row as usize].index()].threat.is_some();
             if category::among(body.category, factions) && Some(body.row) != cause.target && has_table() {
-                send_to(body.row);
+                send_to(&[body.row]);
             }
         });
     }

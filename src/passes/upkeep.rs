@@ -3,9 +3,10 @@
 use super::engine::Worker;
 use super::{Actor, Chunk, Scene};
 use crate::lanes::{Marks, Mask, has_any, load, warm};
-use crate::rules::Definition;
 use crate::rules::tables::Effects;
-use crate::state::{ActiveZone, Bodies, Cause, DamageSource, Dealer, Lineage, Purpose, Selves, flag};
+use crate::rules::{Definition, Time};
+use crate::state::events::EventKinds;
+use crate::state::{ActiveZone, Bodies, Cause, DamageSource, Dealer, Purpose, Selves, Split, Trail, flag};
 use crate::work::{share, timed};
 use wide::u32x8;
 
@@ -17,6 +18,33 @@ pub(super) fn due<'m>(me: &Selves<'_>, now: u32, marks: &'m mut Marks) -> &'m [u
         let due = load(due, at);
         has_any(due, u32::MAX) & Mask::below(due, later)
     })
+}
+
+/// Puts off the visits that a refresh has left with nothing to do, which among auras is most. Returns the rest.
+#[inline(never)]
+pub(super) fn still_due<'r>(chunk: &mut Chunk<'_, '_>, rows: &[u32], rest: &'r mut Vec<u32>) -> &'r [u32] {
+    let (scene, me, now) = (chunk.scene, &mut *chunk.me, Time::at(chunk.scene.facts.now));
+    rest.clear();
+    rest.extend_from_slice(rows);
+    if scene.tables.has_agendas || scene.facts.subscribed.contains(EventKinds::POOLS) {
+        return rest;
+    }
+    let (len, mut kept) = (me.len(), 0);
+    let (sheets, flags, health) = (&scene.bodies.sheet[me.first..][..len], &me.flags[..len], &me.health[..len]);
+    let (buffs, due, listed) = (&me.buffs[..len], &mut me.due[..len], &mut rest[..]);
+    rows.iter().for_each(|&at| warm(buffs, at as usize));
+    for &row in rows {
+        let (at, sheet) = (row as usize, scene.facts.sheets.get(sheets[row as usize]));
+        let (next, has_more) =
+            (buffs[at].next_event(), flags[at] & (flag::HAS_EXTRAS | flag::TENDED | flag::STALE) != 0);
+        let idle = next.is_some_and(|next| next > now)
+            & (health[at] > 0.0)
+            & !(has_more | sheet.tended)
+            & sheet.auras.is_empty();
+        due[at] = std::hint::select_unpredictable(idle, next.unwrap_or_default().next_tick(), due[at]);
+        (listed[kept], kept) = (row, kept + usize::from(!idle));
+    }
+    &rest[..kept]
 }
 
 #[inline(never)]
@@ -70,7 +98,7 @@ fn pulse_buffs(scene: Scene<'_>, unit: &mut Actor<'_, '_>) {
             }
             let Some(pulse) = scene.tables.buffs[buff.id.index()].pulse else { break };
             buff.set_next_pulse(buff.next_pulse() + pulse.every);
-            let (causer, stacks) = ((buff.dealer, buff.lineage), buff.count().into());
+            let (causer, stacks) = ((buff.dealer, buff.trail()), buff.count().into());
             run_on_self(scene, unit, pulse.effects, causer, stacks, Purpose::Pulse, &mut sequence);
         }
     }
@@ -86,7 +114,7 @@ fn tend_pools(scene: Scene<'_>, unit: &mut Actor<'_, '_>) {
                 scene,
                 unit,
                 pulse.effects,
-                (Dealer::NOBODY, Lineage::default()),
+                (Dealer::NOBODY, Trail::default()),
                 1.0,
                 Purpose::EmptyPool,
                 &mut sequence,
@@ -105,17 +133,14 @@ fn run_on_self(
     scene: Scene<'_>,
     unit: &mut Actor<'_, '_>,
     effects: Effects,
-    (dealer, lineage): (Dealer, Lineage),
+    (dealer, trail): (Dealer, Trail),
     scale: f32,
     purpose: Purpose,
     sequence: &mut u32,
 ) {
     let (dice, here) = (scene.facts.dice(unit.id(), purpose, *sequence), unit.position());
     *sequence += 1;
-    let cause = Cause {
-        scale,
-        trail: lineage.trail(),
-        ..Cause::new(dealer, DamageSource::Pulse, dice, here).at(here, Some(unit.row()))
-    };
+    let cause =
+        Cause { scale, trail, ..Cause::new(dealer, DamageSource::Pulse, dice, here).at(here, Some(unit.row())) };
     scene.run(effects, &cause, unit.out);
 }

@@ -130,6 +130,7 @@ impl Actor<'_, '_> {
         self.pace();
         for (slot, weapon) in sheet.weapons.iter().enumerate() {
             if self.has(flag::FIRES)
+                && self.reload(slot).at() < self.now() + Time::TICK
                 && (weapon.min_range..=weapon.range).contains(&distance)
                 && self.faces(weapon, position)
             {

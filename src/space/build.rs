@@ -62,11 +62,21 @@ struct Band<'a> {
     members: Members,
 }
 
-/// A band's rows as they come, and for each its rank in its cell.
+/// A band's working memory. Rows that are not its own go in one more cell, which spares its loops a branch that
+/// corpses would make unpredictable.
 #[derive(Default)]
 struct Members {
-    marks: Marks,
-    ranks: Vec<u32>,
+    vectors: Vec<Ranked>,
+    counts: Vec<u32>,
+    sorted: Vec<u32>,
+}
+
+/// Eight rows from `first` on, each with its cell in the band and its rank in that cell.
+#[derive(Clone, Copy, Default)]
+struct Ranked {
+    first: u32,
+    cells: [u32; LANES],
+    ranks: [u32; LANES],
 }
 
 impl Builder {
@@ -224,31 +234,51 @@ impl<'a> Band<'a> {
     /// Puts the band's rows in cell order.
     #[inline(never)]
     fn sort(&mut self, cell_of_row: &[u32], census: &[Census]) {
-        let Self { number, first_cell, first_body, .. } = *self;
-        let (ends, Members { marks, ranks }) = (&mut *self.ends, &mut self.members);
-        // Packing the band's own rows first spares the loops below a branch that corpses would make unpredictable.
-        let (low, high) = (u32x8::splat(first_cell as u32), u32x8::splat((first_cell + ends.len()) as u32));
-        let own_rows = marks.select(cell_of_row.len(), |at| {
-            let present = census[at / CHUNK_ROWS].in_band(number) > 0;
-            let inside = |cells| Mask::below(cells, high) & !Mask::below(cells, low);
-            if present { inside(load(cell_of_row, at)) } else { Mask::splat(false) }
-        });
+        let (number, first_cell, first_body, cells) = (self.number, self.first_cell, self.first_body, self.ends.len());
+        let Members { vectors: ranked, counts, sorted } = &mut self.members;
+        let (low, outside, mut len) = (u32x8::splat(first_cell as u32), u32x8::splat(cells as u32), 0);
+        for (chunk, rows) in
+            cell_of_row.chunks(CHUNK_ROWS).enumerate().filter(|&(at, _)| census[at].in_band(number) > 0)
+        {
+            if ranked.len() < len + rows.len() / LANES {
+                ranked.resize(len + rows.len() / LANES, Ranked::default());
+            }
+            let ranked = &mut ranked[..];
+            for (&cells, first) in rows.as_chunks().0.iter().zip(((chunk * CHUNK_ROWS) as u32..).step_by(LANES)) {
+                let cells = (u32x8::from_array(cells) - low).min(outside);
+                if Mask::below(cells, outside).any() {
+                    (ranked[len].first, ranked[len].cells, len) = (first, cells.to_array(), len + 1);
+                }
+            }
+        }
 
-        ends.fill(0);
-        ranks.resize(own_rows.len(), 0);
-        let (whole, mut counter) = (own_rows.len() / LANES * LANES, Counter { cell_of_row, first_cell, ends });
-        counter.rank::<LANES>(&own_rows[..whole], &mut ranks[..whole]);
-        counter.rank::<1>(&own_rows[whole..], &mut ranks[whole..]);
-        let (mut end, mut fullest) = (u32x8::splat(first_body as u32), u32x8::splat(0));
-        for at in vectors(counter.ends.len()) {
-            let counts: u32x8 = load(counter.ends, at);
-            let sums = running_sums(counts);
-            store(counter.ends, at, end + sums);
-            (end, fullest) = (end + u32x8::splat(sums.to_array()[LANES - 1]), fullest.max(counts));
+        // Each loop reads eight places before it writes to any: a processor that does not speculate past a store
+        // whose address is unknown, as in many clouds, would else wait on each.
+        counts.clear();
+        counts.resize(cells + 1, 0);
+        let (ranked, counts) = (&mut ranked[..len], &mut counts[..=cells]);
+        for Ranked { cells, ranks, .. } in &mut *ranked {
+            for (cell, rank) in { *cells }.into_iter().zip(ranks) {
+                counts[cell as usize] += 1;
+                *rank = counts[cell as usize];
+            }
+        }
+        let (mut end, mut fullest) = (u32x8::splat(0), u32x8::splat(0));
+        for (counts, ends) in counts.as_chunks_mut().0.iter_mut().zip(self.ends.as_chunks_mut().0) {
+            let sums = running_sums(u32x8::from_array(*counts));
+            fullest = fullest.max(u32x8::from_array(*counts));
+            (*counts, *ends) = ((end + sums).to_array(), (end + sums + first_body as u32).to_array());
+            end += u32x8::splat(sums.to_array()[LANES - 1]);
         }
         self.fullest_cell = fullest.to_array().into_iter().fold(0, greater);
-        counter.place::<LANES>(&own_rows[..whole], &ranks[..whole], first_body, self.row);
-        counter.place::<1>(&own_rows[whole..], &ranks[whole..], first_body, self.row);
+        counts[cells] = (len * LANES) as u32;
+        sorted.resize(sorted.len().max(len * LANES), 0);
+        let sorted = &mut sorted[..];
+        for Ranked { first, cells, ranks } in &*ranked {
+            let places: [u32; LANES] = by_lane(|lane| counts[cells[lane] as usize] - ranks[lane]);
+            (0..LANES).for_each(|lane| sorted[places[lane] as usize] = first + lane as u32);
+        }
+        self.row.copy_from_slice(&sorted[..self.row.len()]);
     }
 
     #[inline(never)]
@@ -293,40 +323,6 @@ fn gather_columns<const N: usize>(rows: &[u32], from: [&[u32]; N], to: [&mut [u3
     }
     for (from, (_, to)) in from.iter().zip(&mut to) {
         to.iter_mut().zip(rest).for_each(|(item, &row)| *item = from[row as usize]);
-    }
-}
-
-/// The two halves of a counting sort. Each reads `N` places before it writes to any: a processor that
-/// does not speculate past a store whose address is unknown, as in many clouds, would else wait on each.
-struct Counter<'a> {
-    cell_of_row: &'a [u32],
-    first_cell: usize,
-    ends: &'a mut [u32],
-}
-
-impl Counter<'_> {
-    #[inline(always)]
-    fn cells<const N: usize>(&self, rows: &[u32; N]) -> [usize; N] {
-        by_lane(|nth| self.cell_of_row[rows[nth] as usize] as usize - self.first_cell)
-    }
-
-    #[inline(always)]
-    fn rank<const N: usize>(&mut self, rows: &[u32], ranks: &mut [u32]) {
-        for (rows, ranks) in rows.as_chunks::<N>().0.iter().zip(ranks.as_chunks_mut::<N>().0) {
-            for (cell, rank) in self.cells(rows).into_iter().zip(ranks) {
-                self.ends[cell] += 1;
-                *rank = self.ends[cell];
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn place<const N: usize>(&self, rows: &[u32], ranks: &[u32], first_body: usize, sorted: &mut [u32]) {
-        for (&rows, ranks) in rows.as_chunks::<N>().0.iter().zip(ranks.as_chunks::<N>().0) {
-            let cells = self.cells(&rows);
-            let places: [usize; N] = by_lane(|nth| (self.ends[cells[nth]] - ranks[nth]) as usize - first_body);
-            places.into_iter().zip(rows).for_each(|(place, row)| sorted[place] = row);
-        }
     }
 }
 

@@ -43,6 +43,14 @@ pub(super) struct Candidates {
     pub category: u32x8,
 }
 
+impl Candidates {
+    /// From a point to each edge, and below 0 from within.
+    #[inline(always)]
+    pub fn gaps(&self, from: Vec2) -> f32x8 {
+        lanes::length(self.x - from.x, self.y - from.y) - self.radius
+    }
+}
+
 /// A grid's bodies.
 #[derive(Clone, Copy)]
 pub(super) struct Sorted<'a> {
@@ -199,36 +207,53 @@ impl Grid {
         filter: Filter,
         mut visit: impl FnMut(Body),
     ) {
-        const BATCH: usize = 16;
         let sorted = self.sorted();
+        self.places(
+            cells,
+            filter,
+            #[inline(always)]
+            |near| {
+                let (dx, dy, reach) = (near.x - center.x, near.y - center.y, (near.radius + radius) * SLACK);
+                le(dx * dx + dy * dy, reach * reach)
+            },
+            |places| places.iter().for_each(|&at| visit(sorted.get(at as usize))),
+        );
+    }
+
+    /// Reports, a batch at a time, the places of the bodies in the cells that pass the filter and a test.
+    #[inline(always)]
+    pub(super) fn places(
+        &self,
+        cells: CellBox,
+        filter: Filter,
+        test: impl Fn(&Candidates) -> Mask,
+        mut report: impl FnMut(&mut [u32]),
+    ) {
+        const BATCH: usize = 16;
         // As in `Marks`, testing and packing are separate loops.
         let (mut tested, mut count, mut found) = ([(0u32, 0u8); BATCH], 0, [0u32; (BATCH + 1) * LANES]);
-        let mut report = |tested: &[(u32, u8)]| {
+        let mut flush = |tested: &[(u32, u8)]| {
             let mut count = 0;
             for &(at, set) in tested {
                 let (packed, added) = pack(set, at);
                 store_from(&mut found, count, packed);
                 count += added;
             }
-            for &at in &found[..count as usize] {
-                visit(sorted.get(at as usize));
-            }
+            report(&mut found[..count as usize]);
         };
         self.sweep(
             cells,
             filter,
             #[inline(always)]
             |near| {
-                let (dx, dy, reach) = (near.x - center.x, near.y - center.y, (near.radius + radius) * SLACK);
-                let inside = near.live & filter.lanes(near.category) & le(dx * dx + dy * dy, reach * reach);
-                tested[count % BATCH] = (near.at, inside.bits());
+                tested[count % BATCH] = (near.at, (near.live & filter.lanes(near.category) & test(&near)).bits());
                 count += 1;
                 if count == BATCH {
-                    report(&tested[..std::mem::take(&mut count)]);
+                    flush(&tested[..std::mem::take(&mut count)]);
                 }
             },
         );
-        report(&tested[..count]);
+        flush(&tested[..count]);
     }
 
     /// Like [`Self::within`], for a caller that wants the nearest. `visit` returns the gap past which nothing
@@ -249,8 +274,7 @@ impl Grid {
             filter,
             #[inline(always)]
             |near| {
-                let gap = lanes::length(near.x - center.x, near.y - center.y) - near.radius;
-                let gap = (near.live & filter.lanes(near.category)).pick(gap, f32x8::INFINITY);
+                let gap = (near.live & filter.lanes(near.category)).pick(near.gaps(center), f32x8::INFINITY);
                 places = lanes::lt(gap, least).pick(u32x8::splat(near.at), places);
                 (least, second) = (lanes::min(gap, least), lanes::min(lanes::max(gap, least), second));
             },

@@ -4,8 +4,8 @@ use super::build::Builder;
 use super::far::FarTree;
 use super::grid::{Grid, SLACK};
 use super::layout::Layout;
-use super::{Area, AreaError, Body, DiscList, Discs, Filter, Placement};
-use crate::lanes::{greater, lesser};
+use super::{Area, AreaError, Body, DiscList, Discs, Filter, Placement, Shape};
+use crate::lanes::{greater, le, lesser};
 use crate::limits::{MAX_COORDINATE, MAX_DISTANCE};
 use crate::work::{Stopwatch, timed};
 use glam::Vec2;
@@ -120,6 +120,27 @@ impl Index {
                     if let Some(placement) = area.place(&body) {
                         visit(body, placement);
                     }
+                },
+            );
+        }
+    }
+
+    /// Like [`Self::query`], for a caller that needs only the rows. It gets them a few at a time.
+    #[inline]
+    pub fn query_rows(&self, area: &Area, filter: Filter, mut visit: impl FnMut(&[u32])) {
+        let Shape::Circle { radius } = area.shape else {
+            return self.query(area, filter, |body, _| visit(&[body.row]));
+        };
+        for grid in self.grids().filter(|grid| filter.passes(grid.categories)) {
+            let rows = &grid.bodies.row[..];
+            grid.places(
+                grid.around(area.origin, radius),
+                filter,
+                #[inline(always)]
+                |near| le(near.gaps(area.origin), radius.into()),
+                |places| {
+                    places.iter_mut().for_each(|place| *place = rows[*place as usize]);
+                    visit(places);
                 },
             );
         }

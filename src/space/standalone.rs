@@ -56,7 +56,7 @@ impl SpatialIndex {
     /// Replaces the contents of `found` with the discs that the area touches, in no particular order.
     pub fn within(&self, area: &Area, found: &mut Vec<usize>) {
         found.clear();
-        self.index.query(area, Filter::ALL, |body, _| found.push(body.row as usize));
+        self.index.query_rows(area, Filter::ALL, |rows| found.extend(rows.iter().map(|&row| row as usize)));
     }
 
     /// The disc whose edge is nearest to `point` and no further than `limit`, with that distance.

@@ -1,6 +1,6 @@
 //! The buffs on one unit.
 
-use super::{Dealer, Delivery, Lineage, Trail};
+use super::{Dealer, Delivery, Trail};
 use crate::rules::{BuffId, Time};
 use smallvec::SmallVec;
 use std::ops::{Deref, DerefMut};
@@ -11,6 +11,15 @@ use std::ops::{Deref, DerefMut};
 pub(crate) struct Buffs(SmallVec<[ActiveBuff; 3]>);
 
 impl Buffs {
+    /// When one of them next ends or pulses. The first few take no branch each.
+    #[inline(always)]
+    pub fn next_event(&self) -> Option<Time> {
+        let (buffs, of) = (&self.0[..], |buff: &ActiveBuff| buff.ends().min(buff.next_pulse()));
+        let last = buffs.len().checked_sub(1)?;
+        let few = of(&buffs[0]).min(of(&buffs[last.min(1)])).min(of(&buffs[last]));
+        Some(if last > 2 { buffs[2..last].iter().map(of).fold(few, Time::min) } else { few })
+    }
+
     /// The first instance of a buff. A few are searched without a branch on each.
     #[inline(always)]
     pub fn find_mut(&mut self, id: BuffId) -> Option<&mut ActiveBuff> {
@@ -58,21 +67,25 @@ impl DerefMut for Buffs {
     }
 }
 
-/// A [`Time`] in six bytes, to keep a buff small.
+/// A [`Time`] in the low six bytes, and half of a lineage in the rest, to keep a buff small.
 #[derive(Clone, Copy)]
-struct Packed([u8; 6]);
+#[repr(C, packed(4))]
+struct Packed(u64);
 
 impl Packed {
     #[inline(always)]
-    fn new(time: Time) -> Self {
-        let [bytes @ .., _, _] = time.0.to_le_bytes();
-        Self(bytes)
+    fn new(time: Time, rest: u16) -> Self {
+        Self(u64::from(rest) << 48 | time.0)
     }
 
     #[inline(always)]
     fn get(self) -> Time {
-        let [a, b, c, d, e, f] = self.0;
-        Time(u64::from_le_bytes([a, b, c, d, e, f, 0, 0]))
+        Time(self.0 % (1 << 48))
+    }
+
+    #[inline(always)]
+    fn rest(self) -> u16 {
+        (self.0 >> 48) as u16
     }
 }
 
@@ -86,21 +99,31 @@ pub(crate) struct ActiveBuff {
     pub dealer: Dealer,
     /// The damage that it can still absorb, or the angle that it drives its carrier at. No buff does both.
     pub charge: f32,
-    /// Its pulses carry this on, so that a proc's buff cannot start the chain afresh.
-    pub lineage: Lineage,
 }
 
 impl ActiveBuff {
     pub fn new(id: BuffId, stacks: u16, ends: Time, next_pulse: Time, dealer: Dealer, trail: Trail) -> Self {
-        let (ends, next_pulse) = (Packed::new(ends), Packed::new(next_pulse));
-        Self { id, stacks, ends, next_pulse, dealer, charge: 0.0, lineage: trail.lineage() }
+        let [ability, depth] = trail.lineage();
+        Self {
+            id,
+            stacks,
+            ends: Packed::new(ends, ability),
+            next_pulse: Packed::new(next_pulse, depth),
+            dealer,
+            charge: 0.0,
+        }
+    }
+
+    /// Its pulses carry this on, so that a proc's buff cannot start the chain afresh.
+    #[inline(always)]
+    pub fn trail(&self) -> Trail {
+        Trail::of_lineage([self.ends.rest(), self.next_pulse.rest()])
     }
 
     #[inline(always)]
     pub fn words(&self) -> [u64; 4] {
-        let [ability, depth] = self.lineage.words().map(u64::from);
         let what = u64::from(self.id.0) << 48 | u64::from(self.stacks) << 32 | u64::from(self.charge.to_bits());
-        [what, self.dealer.id.to_bits(), ability << 48 | self.ends().0, depth << 48 | self.next_pulse().0]
+        [what, self.dealer.id.to_bits(), self.ends.0, self.next_pulse.0]
     }
 
     #[inline(always)]
@@ -120,7 +143,10 @@ impl ActiveBuff {
 
     #[inline(always)]
     pub fn renew(&mut self, ends: Time, from: &Delivery) {
-        (self.ends, self.dealer, self.lineage) = (Packed::new(ends), from.dealer, from.trail.lineage());
+        *self = Self {
+            charge: self.charge,
+            ..Self::new(self.id, self.stacks, ends, self.next_pulse(), from.dealer, from.trail)
+        };
     }
 
     #[inline(always)]
@@ -130,6 +156,6 @@ impl ActiveBuff {
 
     #[inline(always)]
     pub fn set_next_pulse(&mut self, time: Time) {
-        self.next_pulse = Packed::new(time);
+        self.next_pulse = Packed::new(time, self.next_pulse.rest());
     }
 }

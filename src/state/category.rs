@@ -44,6 +44,11 @@ pub(crate) fn sides(factions: u64) -> u32 {
     (0..u64::BITS.div_ceil(SIDES)).fold(0, |sides, lap| sides | (factions >> (lap * SIDES)) as u32) & ((1 << SIDES) - 1)
 }
 
+/// Whether each faction has a side bit of its own.
+pub(crate) fn sides_are_exact(tables: &crate::rules::tables::Tables) -> bool {
+    tables.factions.len() <= SIDES as usize
+}
+
 /// Whether a body belongs to one of a set of factions.
 #[inline(always)]
 pub(crate) fn among(category: u32, factions: u64) -> bool {

@@ -50,33 +50,20 @@ impl Trail {
         self.ability.checked_sub(1).map(AbilityId)
     }
 
+    /// The part that a buff keeps.
     #[inline(always)]
-    pub fn lineage(self) -> Lineage {
-        Lineage { ability: self.ability, depth: self.depth }
+    pub fn lineage(self) -> [u16; 2] {
+        [self.ability, self.depth]
+    }
+
+    #[inline(always)]
+    pub fn of_lineage([ability, depth]: [u16; 2]) -> Self {
+        Self { ability, depth, by_projectile: false }
     }
 
     /// The trail of a proc that this one set off.
     pub fn deeper(self) -> Self {
         Self { depth: self.depth + 1, ..Self::default() }
-    }
-}
-
-/// The part of a [`Trail`] that a buff keeps.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Lineage {
-    ability: u16,
-    depth: u16,
-}
-
-impl Lineage {
-    #[inline(always)]
-    pub fn trail(self) -> Trail {
-        Trail { ability: self.ability, depth: self.depth, by_projectile: false }
-    }
-
-    #[inline(always)]
-    pub fn words(self) -> [u16; 2] {
-        [self.ability, self.depth]
     }
 }
 

@@ -171,16 +171,18 @@ impl Broadcasts {
 
     /// Returns a way to add the rows that a letter goes to. Its own `target` means nothing.
     #[inline(always)]
-    pub fn post(&mut self, letter: Delivery) -> impl FnMut(u32) {
+    pub fn post(&mut self, letter: Delivery) -> impl FnMut(&[u32]) {
         self.letters += 1;
-        move |row| {
-            let chunk = (row >> self.chunk_shift) as usize;
-            let (letters, rows) = &mut self.bins[chunk];
-            if std::mem::replace(&mut self.latest[chunk], self.letters) != self.letters {
-                letters.push((letter, rows.len() as u32));
+        move |mut rows| {
+            self.len += rows.len();
+            while let Some(chunk) = rows.first().map(|row| row >> self.chunk_shift) {
+                let (letters, listed) = &mut self.bins[chunk as usize];
+                if std::mem::replace(&mut self.latest[chunk as usize], self.letters) != self.letters {
+                    letters.push((letter, listed.len() as u32));
+                }
+                let alike = rows.iter().take_while(|&row| row >> self.chunk_shift == chunk).count();
+                listed.extend_from_slice(rows.split_off(..alike).unwrap_or_default());
             }
-            rows.push(row);
-            self.len += 1;
         }
     }
 

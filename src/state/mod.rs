@@ -25,7 +25,7 @@ mod zones;
 pub(crate) use crate::rules::DamageSource;
 pub(crate) use buffs::{ActiveBuff, Buffs};
 pub use cause::Target;
-pub(crate) use cause::{Cause, Lineage, Trail};
+pub(crate) use cause::{Cause, Trail};
 pub(crate) use columns::{Bodies, Column, ColumnEdit, Rows, Selves, Split, column};
 pub(crate) use dice::{Dice, Purpose};
 pub(crate) use digest::Digest;

@@ -98,7 +98,7 @@ fn units(state: &State, rows: impl Iterator<Item = usize>) -> Vec<UnitRecord> {
             next_pulse: buff.next_pulse(),
             dealer: buff.dealer,
             charge: buff.charge,
-            trail: buff.lineage.trail(),
+            trail: buff.trail(),
         });
         let running = |extras: &Extras| extras.timers.iter().copied().filter(|timer| timer.until > now).collect();
         UnitRecord {

@@ -160,8 +160,7 @@ impl<'a, 's> Actor<'a, 's> {
     /// Sets the unit to be visited when the first of its timers needs it.
     #[inline]
     pub fn schedule(&mut self) {
-        let buffs = self.me.buffs[self.at].iter().map(|buff| buff.ends().min(buff.next_pulse()));
-        self.me.due[self.at] = buffs.min().map_or(0, |first| first.next_tick().max(1));
+        self.me.due[self.at] = self.me.buffs[self.at].next_event().map_or(0, |first| first.next_tick().max(1));
         if !self.sheet.auras.is_empty() && !self.is_dead() {
             self.wake_by(self.next_aura_tick());
         }
