@@ -45,6 +45,8 @@ mod manual {
     mod buffs {}
     #[doc = include_str!("../docs/damage.md")]
     mod damage {}
+    #[doc = include_str!("../docs/embedding-rust.md")]
+    mod embedding_rust {}
     #[doc = include_str!("../docs/file-format.md")]
     mod file_format {}
     #[doc = include_str!("../docs/pools.md")]

@@ -29,11 +29,12 @@ pub(super) fn still_due<'r>(chunk: &mut Chunk<'_, '_>, rows: &[u32], rest: &'r m
     if scene.tables.has_agendas || scene.facts.subscribed.contains(EventKinds::POOLS) {
         return rest;
     }
-    let (len, mut kept) = (me.len(), 0);
+    let len = me.len();
     let (sheets, flags, health) = (&scene.bodies.sheet[me.first..][..len], &me.flags[..len], &me.health[..len]);
-    let (buffs, due, listed) = (&me.buffs[..len], &mut me.due[..len], &mut rest[..]);
+    let (buffs, due) = (&me.buffs[..len], &mut me.due[..len]);
     rows.iter().for_each(|&at| warm(buffs, at as usize));
-    for &row in rows {
+    // As in `Marks`, no store's address hangs on a long computation.
+    for (&row, postponed) in rows.iter().zip(&mut *rest) {
         let (at, sheet) = (row as usize, scene.facts.sheets.get(sheets[row as usize]));
         let (next, has_more) =
             (buffs[at].next_event(), flags[at] & (flag::HAS_EXTRAS | flag::TENDED | flag::STALE) != 0);
@@ -41,8 +42,13 @@ pub(super) fn still_due<'r>(chunk: &mut Chunk<'_, '_>, rows: &[u32], rest: &'r m
             & (health[at] > 0.0)
             & !(has_more | sheet.tended)
             & sheet.auras.is_empty();
-        due[at] = std::hint::select_unpredictable(idle, next.unwrap_or_default().next_tick(), due[at]);
-        (listed[kept], kept) = (row, kept + usize::from(!idle));
+        *postponed = next.unwrap_or_default().next_tick() * u32::from(idle);
+    }
+    let mut kept = 0;
+    for (place, &row) in rows.iter().enumerate() {
+        let postponed = rest[place];
+        due[row as usize] = postponed.max(scene.facts.now);
+        (rest[kept], kept) = (row, kept + usize::from(postponed == 0));
     }
     &rest[..kept]
 }

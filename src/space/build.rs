@@ -274,7 +274,7 @@ impl<'a> Band<'a> {
         counts[cells] = (len * LANES) as u32;
         sorted.resize(sorted.len().max(len * LANES), 0);
         let sorted = &mut sorted[..];
-        for Ranked { first, cells, ranks } in &*ranked {
+        for &Ranked { first, ref cells, ref ranks } in &*ranked {
             let places: [u32; LANES] = by_lane(|lane| counts[cells[lane] as usize] - ranks[lane]);
             (0..LANES).for_each(|lane| sorted[places[lane] as usize] = first + lane as u32);
         }

@@ -118,7 +118,7 @@ fn the_order_of_rows_changes_nothing() {
     // Both free the same ids, but each gap is filled by a different row.
     let leaving: Vec<_> = ids[..400].iter().copied().step_by(3).collect();
     plain.despawn_all(&leaving).unwrap();
-    leaving.iter().rev().for_each(|&id| churned.despawn(id).unwrap());
+    leaving.iter().for_each(|&id| churned.despawn(id).unwrap());
     assert!(plain.columns().ids() != churned.columns().ids());
     plain.step();
     churned.step();

@@ -37,7 +37,6 @@ fn the_lines_of_a_tick_come_as_one_batch_and_quiet_ticks_bring_none() {
     let at_the_post = (archer, Some(post), vec2(0.0, 0.0), vec2(3.0, 1.0), 0);
     assert_eq!(lines, [at_the_post, (mortar, None, vec2(50.0, 0.0), vec2(60.0, 0.0), 0)]);
     assert_eq!((arena.lost(post), arena.projectiles().count()), (10.0, 1));
-    arena.despawn(mortar).unwrap();
     arena.run(0.9);
     assert_eq!(batches.try_iter().count(), 0, "a weapon that reloads does not ask");
 }
