@@ -23,6 +23,7 @@ pub(super) fn deliver<'m>(
     deliveries.append(&mut chunk.out.for_victims);
     bins.for_each(|bin| deliveries.extend_from_slice(bin));
     let (scene, sheets) = (chunk.scene, &chunk.scene.facts.sheets);
+    chunk.me.warm_buffs(scene.tables, deliveries.iter().map(|letter| letter.target as usize - first));
     let ahead = |chunk: &Chunk<'_, '_>, key: &Key| {
         warm(chunk.scene.bodies.sheet, first + key.at());
         warm(chunk.me.buffs, key.at());
@@ -47,7 +48,13 @@ pub(super) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usi
             .flat_map(|(inbox, mail)| (0..mail.broadcasts.count_for(number)).map(move |place| (inbox, place))),
     );
     order.sort_unstable_by(|a, b| get(a).0.precedence(get(b).0, &scene.facts.sheets));
-    chunk.me.warm_heap(scene.tables, order.iter().flat_map(|letter| get(letter).1).map(|&row| row as usize - first));
+    let rows_of = |of_buffs: bool| {
+        let is_buff = move |letter: &Delivery| matches!(scene.tables.grants[letter.grant as usize], Grant::Buff { .. });
+        let letters = order.iter().map(get).filter(move |(letter, _)| is_buff(letter) == of_buffs);
+        letters.flat_map(|(_, rows)| rows).map(|&row| row as usize - first)
+    };
+    chunk.me.warm_buffs(scene.tables, rows_of(true));
+    chunk.me.warm_threat(scene.tables, rows_of(false));
     for (place, (letter, rows)) in order.iter().map(get).enumerate() {
         for &row in order.get(place + 1).map_or(&[][..], |next| get(next).1) {
             warm(chunk.me.buffs, row as usize - first);

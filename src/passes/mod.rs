@@ -40,6 +40,7 @@ mod tick;
 mod unit;
 mod upgrade;
 mod upkeep;
+mod warming;
 mod waves;
 mod weapons;
 

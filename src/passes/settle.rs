@@ -99,7 +99,7 @@ impl<'r> Settler<'_, 'r> {
     fn visit_due(&mut self, stopwatch: &mut Stopwatch, marks: &mut Marks) {
         let due = timed!(stopwatch, Expiry, {
             let due = upkeep::due(&self.rows.selves, self.facts.now, marks);
-            self.rows.selves.warm_heap(&self.facts.rules.0, due.iter().map(|&at| at as usize));
+            self.rows.selves.warm_timers(&self.facts.rules.0, due.iter().map(|&at| at as usize));
             pipelined(
                 self,
                 due,

@@ -77,7 +77,7 @@ pub(super) fn aim(chunk: &mut Chunk<'_, '_>, scratch: &mut Scratch, rows_moved: 
         warm(me.duty, at);
         warm(me.target, at);
     };
-    chunk.me.warm_heap(scene.tables, rows.iter().map(|&at| at as usize));
+    chunk.me.warm_rivals(scene, rows.iter().map(|&at| at as usize));
     let mut visit = |chunk: &mut Chunk<'_, '_>, rows: &[u32]| {
         chunk.visit(rows, ahead, |unit| {
             if let Some(target) = review(scene, unit, unit.me.flags[unit.at] >> flag::TURN_SHIFT == turn) {

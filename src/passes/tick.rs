@@ -65,7 +65,7 @@ impl Engine {
                 let due = upkeep::due(chunk.me, scene.facts.now, &mut scratch.marks);
                 upkeep::still_due(chunk, due, &mut scratch.due)
             });
-            chunk.me.warm_heap(scene.tables, due.iter().map(|&at| at as usize));
+            chunk.me.warm_timers(scene.tables, due.iter().map(|&at| at as usize));
             timed!(stopwatch, Abilities, rotation::act(chunk, due));
             timed!(stopwatch, Pulses, upkeep::pulse(chunk, due));
             timed!(stopwatch, Auras, upkeep::emit_auras(chunk, due));

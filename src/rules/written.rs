@@ -1,7 +1,10 @@
 //! Rules as they were written: back to text, and as a hash that peers compare.
 
+use super::def::RulesDef;
 use super::{Problem, Rules, RulesError};
-use toml::{Table, Value};
+use serde::Deserialize;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+use toml::{Spanned, Table, Value};
 use xxhash_rust::xxh3::Xxh3;
 
 /// The keys of a definition that only a user interface reads.
@@ -11,12 +14,14 @@ const WRITABLE: &str = "rules hold only what TOML can";
 impl Rules {
     /// A file that reads back as these very rules. It has every key, and none of the comments or armies.
     pub fn to_toml(&self) -> String {
-        toml::to_string(&self.0.def).expect(WRITABLE)
+        Table::try_from(&self.0.def).expect(WRITABLE).to_string()
     }
 
     /// Reads what [`Self::to_toml`] wrote, which may be longer than a file is allowed to be.
     pub(crate) fn from_own_toml(text: &str) -> Result<Self, RulesError> {
-        Self::new(&toml::from_str(text).map_err(|error| Problem::new(error.message()))?)
+        let root = DeTable::parse(text).map(|root| Spanned::new(root.span(), DeValue::Table(root.into_inner())));
+        let def = root.and_then(|root| RulesDef::deserialize(ValueDeserializer::from(root)));
+        Self::new(&def.map_err(|error| Problem::new(error.message()))?)
     }
 
     /// A hash of the rules for peers to compare, the same on every machine. The order and spelling of a file do

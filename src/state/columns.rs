@@ -1,8 +1,6 @@
 //! The components of a unit, one hecs column each, and the bundles of slices that passes work on.
 
 use super::{Buffs, Duty, Extras, Order, PoolState, Reload, UnitId};
-use crate::lanes::{warm, warm_all};
-use crate::rules::tables::Tables;
 use crate::rules::{FactionId, KindId};
 use bytemuck::TransparentWrapper;
 use glam::Vec2;
@@ -299,28 +297,6 @@ impl Split for Rows<'_> {
     fn split_at(self, row: usize) -> (Self, Self) {
         let (bodies, selves) = (self.bodies.split_at(row), self.selves.split_at(row));
         (Self { bodies: bodies.0, selves: selves.0 }, Self { bodies: bodies.1, selves: selves.1 })
-    }
-}
-
-impl Selves<'_> {
-    /// Starts loading what these rows keep on the heap, all at once, where the rules give most units some.
-    #[inline(always)]
-    pub fn warm_heap(&self, tables: &Tables, rows: impl Iterator<Item = usize> + Clone) {
-        if !(tables.has_agendas || tables.has_threat) {
-            return;
-        }
-        let pools = self.pool_value.len() / self.len.max(1);
-        for at in rows.clone() {
-            self.extras[at].as_deref().into_iter().for_each(warm_all);
-            warm(self.buffs, at);
-            warm(self.pool_value, at * pools);
-            warm(self.pool_max, at * pools);
-            warm_all(self.pool_states[at].as_slice());
-        }
-        for at in rows {
-            self.extras[at].iter().for_each(|extras| warm_all(extras.threat.as_slice()));
-            warm_all(self.buffs[at].as_slice());
-        }
     }
 }
 

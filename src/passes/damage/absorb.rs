@@ -5,8 +5,8 @@ use super::kernel::{Lanes, through_armor};
 use crate::lanes::{greater, lesser, snap};
 use crate::passes::Actor;
 use crate::rules::{DamageTypeId, Definition, StatId};
-use crate::state::Hit;
 use crate::state::events::Removal;
+use crate::state::{Hit, flag};
 
 /// The parts of one hit.
 struct Parts<'a> {
@@ -67,7 +67,8 @@ pub(super) fn absorb(victim: &mut Actor<'_, '_>, hit: &Hit, lane: usize, entry: 
     parts.take(ALL, hit.absorbed);
 
     let mut spent = false;
-    for buff in victim.me.buffs[victim.at].iter_mut() {
+    let may_absorb = victim.sheet.buffs_absorb || victim.has(flag::STALE);
+    for buff in may_absorb.then(|| victim.me.buffs[victim.at].iter_mut()).into_iter().flatten() {
         let types = victim.tables.buffs[buff.id.index()].absorbed_types;
         if types != 0 {
             buff.charge = snap(buff.charge - parts.take(types, buff.charge));

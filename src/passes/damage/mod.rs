@@ -58,7 +58,10 @@ pub(super) fn resolve<'m>(chunk: &mut Chunk<'_, '_>, bins: impl Iterator<Item = 
         warm(chunk.scene.bodies.id, hit.victim as usize);
         chunk.scene.facts.ids.warm(hit.dealer.id);
     }
-    chunk.me.warm_heap(chunk.scene.tables, batch.hits.iter().map(|hit| hit.victim as usize - first));
+    chunk.scene.warm_sheets(
+        batch.hits.iter().flat_map(|hit| [chunk.scene.bodies.sheet[hit.victim as usize], hit.dealer.sheet]),
+    );
+    chunk.me.warm_victims(chunk.scene.tables, batch.hits.iter().map(|hit| hit.victim as usize - first));
     let order = sorter.order(&batch.hits, first..first + chunk.me.len(), &chunk.scene.facts.sheets);
     let Batch { hits, entries, lanes } = batch;
     gather::gather(chunk.scene, hits, order, entries, lanes);

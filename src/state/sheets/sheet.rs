@@ -75,6 +75,7 @@ pub(crate) struct Sheet {
     pub mortal: bool,
     /// Whether a buff or a pool takes damage before its health does.
     pub absorbs: bool,
+    pub buffs_absorb: bool,
     /// Whether any pool needs more than the regeneration pass gives.
     pub tended: bool,
     /// One bit for each pool whose value must be watched, as it has marks or drains.
@@ -196,6 +197,7 @@ impl Sheet {
             invulnerable: false,
             mortal: false,
             absorbs: false,
+            buffs_absorb: false,
             tended: false,
             watched_pools: 0,
             controls: 0,
@@ -241,6 +243,7 @@ impl Sheet {
             sheet.remove_on |= buff.remove_on;
             sheet.rolls |= buff.dodge;
             sheet.absorbs |= buff.absorb > 0.0;
+            sheet.buffs_absorb |= buff.absorb > 0.0;
         }
         for (place, acting) in sources.list.iter().enumerate() {
             acting.source.immunities.iter().for_each(|&immunity| sheet.immunities.set(immunity, true));

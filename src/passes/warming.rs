@@ -1,0 +1,89 @@
+//! Asks, a batch at a time, for what units keep on the heap, where the rules give most of them some.
+//!
+//! Such a battle waits mostly for memory, so each pass asks for only the cache lines that it reads.
+
+use super::Scene;
+use crate::lanes::{warm, warm_all};
+use crate::rules::tables::Tables;
+use crate::state::{Selves, Split};
+
+impl Tables {
+    fn fill_the_heap(&self) -> bool {
+        self.has_agendas || self.has_threat
+    }
+}
+
+impl Selves<'_> {
+    /// For a visit to all of a unit's timers.
+    #[inline(always)]
+    pub fn warm_timers(&self, tables: &Tables, rows: impl Iterator<Item = usize> + Clone) {
+        if tables.fill_the_heap() {
+            for at in rows.clone() {
+                self.extras[at].as_deref().into_iter().for_each(warm_all);
+                warm(self.buffs, at);
+                self.warm_pools(at);
+            }
+            rows.for_each(|at| warm_all(self.buffs[at].as_slice()));
+        }
+    }
+
+    #[inline(always)]
+    pub fn warm_buffs(&self, tables: &Tables, rows: impl Iterator<Item = usize> + Clone) {
+        if tables.fill_the_heap() {
+            rows.clone().for_each(|at| warm(self.buffs, at));
+            rows.for_each(|at| warm_all(self.buffs[at].as_slice()));
+        }
+    }
+
+    #[inline(always)]
+    pub fn warm_threat(&self, tables: &Tables, rows: impl Iterator<Item = usize>) {
+        for extras in rows.take_while(|_| tables.has_threat).filter_map(|at| self.extras[at].as_deref()) {
+            warm_all(&extras.threat);
+            warm_all(&extras.returning);
+        }
+    }
+
+    /// For a look around, which weighs each rival in a threat table.
+    #[inline(always)]
+    pub fn warm_rivals(&self, scene: Scene<'_>, rows: impl Iterator<Item = usize> + Clone) {
+        if scene.tables.has_threat {
+            self.warm_threat(scene.tables, rows.clone());
+            scene.warm_sheets(rows.clone().map(|at| scene.bodies.sheet[self.first + at]));
+            let tables = || rows.clone().filter_map(|at| self.extras[at].as_deref()).map(|extras| &extras.threat[..]);
+            tables().for_each(warm_all);
+            tables().flatten().for_each(|entry| scene.facts.ids.warm(entry.0));
+        }
+    }
+
+    #[inline(always)]
+    pub fn warm_victims(&self, tables: &Tables, rows: impl Iterator<Item = usize> + Clone) {
+        if tables.fill_the_heap() {
+            self.warm_threat(tables, rows.clone());
+            for at in rows {
+                self.extras[at].iter().for_each(|extras| warm_all(&extras.cast));
+                self.warm_pools(at);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn warm_pools(&self, at: usize) {
+        let pools = self.pool_value.len() / self.len().max(1);
+        warm(self.pool_value, at * pools);
+        warm(self.pool_max, at * pools);
+        warm_all(self.pool_states[at].as_slice());
+    }
+}
+
+impl Scene<'_> {
+    /// A few sheets stay in the cache by themselves.
+    #[inline(always)]
+    pub fn warm_sheets(&self, ids: impl Iterator<Item = u32> + Clone) {
+        const FEW: usize = 512;
+        let sheets = &self.facts.sheets;
+        if sheets.id_count() > FEW {
+            ids.clone().for_each(|id| warm_all(sheets.get(id)));
+            ids.for_each(|id| warm_all(&sheets.get(id).stats[..crate::rules::StatId::BUILT_IN.len()]));
+        }
+    }
+}
