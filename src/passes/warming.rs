@@ -5,7 +5,7 @@
 use super::Scene;
 use crate::lanes::{warm, warm_all};
 use crate::rules::tables::Tables;
-use crate::state::{Selves, Split};
+use crate::state::{Selves, Split, UnitId};
 
 impl Tables {
     fn fill_the_heap(&self) -> bool {
@@ -36,11 +36,19 @@ impl Selves<'_> {
     }
 
     #[inline(always)]
-    pub fn warm_threat(&self, tables: &Tables, rows: impl Iterator<Item = usize>) {
-        for extras in rows.take_while(|_| tables.has_threat).filter_map(|at| self.extras[at].as_deref()) {
-            warm_all(&extras.threat);
-            warm_all(&extras.returning);
+    pub fn warm_threat(&self, tables: &Tables, rows: impl Iterator<Item = usize> + Clone) {
+        if tables.has_threat {
+            for extras in rows.clone().filter_map(|at| self.extras[at].as_deref()) {
+                warm_all(&extras.threat);
+                warm_all(&extras.returning);
+            }
+            self.threat_tables(rows).for_each(warm_all);
         }
+    }
+
+    #[inline(always)]
+    fn threat_tables(&self, rows: impl Iterator<Item = usize>) -> impl Iterator<Item = &[(UnitId, f32)]> {
+        rows.filter_map(|at| self.extras[at].as_deref()).map(|extras| &extras.threat[..])
     }
 
     /// For a look around, which weighs each rival in a threat table.
@@ -49,9 +57,7 @@ impl Selves<'_> {
         if scene.tables.has_threat {
             self.warm_threat(scene.tables, rows.clone());
             scene.warm_sheets(rows.clone().map(|at| scene.bodies.sheet[self.first + at]));
-            let tables = || rows.clone().filter_map(|at| self.extras[at].as_deref()).map(|extras| &extras.threat[..]);
-            tables().for_each(warm_all);
-            tables().flatten().for_each(|entry| scene.facts.ids.warm(entry.0));
+            self.threat_tables(rows).flatten().for_each(|entry| scene.facts.ids.warm(entry.0));
         }
     }
 
