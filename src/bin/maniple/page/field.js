@@ -129,20 +129,24 @@ export class Field {
     this.context.putImageData(this.image, 0, 0);
   }
 
-  /** @param {boolean} withBars */
-  #paint(withBars) {
+  /** @param {boolean} isClose */
+  #paint(isClose) {
     const [{ count, slots, x, y, frame }, { context }] = [this.view, this];
     context.fillStyle = css(GROUND);
     context.fillRect(0, 0, this.image.width, this.image.height);
+    // An edge in the ground's colour keeps the bodies in a crowd apart.
+    [context.strokeStyle, context.lineWidth] = [css(GROUND), this.lens.density];
     for (const slot of slots.subarray(0, count)) {
       const radius = this.#radius(slot) * this.lens.scale * (frame.state[slot] === DEAD ? 0.75 : 0.95);
       const angle = (-2 * Math.PI * frame.heading[slot]) / HEADINGS;
       context.fillStyle = this.fills[frame.faction[slot]][frame.state[slot]];
       context.beginPath();
       traceShape(context, this.shapes.get(this.footage.kind[slot]) ?? 0, x[slot], y[slot], radius, angle);
+      context.closePath();
       context.fill();
+      if (isClose) context.stroke();
     }
-    for (const slot of slots.subarray(0, withBars ? count : 0)) {
+    for (const slot of slots.subarray(0, isClose ? count : 0)) {
       const [health, radius] = [healthOf(frame.state[slot]), this.#radius(slot) * this.lens.scale];
       if (health === 0 || health === 1) continue;
       const thickness = Math.min(Math.max(radius / 5, 1.5 * this.lens.density), 5 * this.lens.density);
