@@ -8,7 +8,9 @@ import { GROUND, css, faded, traceShape } from "#style";
 const SHAPES_FROM = 2.2;
 const BARS_FROM = 4;
 /** With more units than this in view, shapes would take too long. */
-const MOST_SHAPES = 6000;
+const MOST_SHAPES = 5000;
+/** So few units have shapes however small they are. */
+const FEW = 1000;
 const MOST_MARKS = 2500;
 const BLOW_SECONDS = 0.18;
 const BLAST_SECONDS = 0.45;
@@ -62,7 +64,7 @@ export class Field {
     this.lens = { density, scale, left: width / 2 - x * scale, top: height / 2 + y * scale };
     this.#place(tick);
     const size = this.footage.usualRadius * this.camera.scale;
-    if (size < SHAPES_FROM || this.view.count > MOST_SHAPES) this.#plot();
+    if (this.view.count > (size < SHAPES_FROM ? FEW : MOST_SHAPES)) this.#plot();
     else this.#paint(size >= BARS_FROM);
     this.#marks(tick);
     this.#ruler();
@@ -137,7 +139,7 @@ export class Field {
     // An edge in the ground's colour keeps the bodies in a crowd apart.
     [context.strokeStyle, context.lineWidth] = [css(GROUND), this.lens.density];
     for (const slot of slots.subarray(0, count)) {
-      const radius = this.#radius(slot) * this.lens.scale * (frame.state[slot] === DEAD ? 0.75 : 0.95);
+      const radius = Math.max(this.#radius(slot) * this.lens.scale, 1.5) * (frame.state[slot] === DEAD ? 0.75 : 0.95);
       const angle = (-2 * Math.PI * frame.heading[slot]) / HEADINGS;
       context.fillStyle = this.fills[frame.faction[slot]][frame.state[slot]];
       context.beginPath();
