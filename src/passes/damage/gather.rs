@@ -14,7 +14,8 @@ use crate::state::{Applied, DamageSource, Hit, Offense, Sheet};
 #[inline(never)]
 pub(super) fn gather(scene: Scene<'_>, hits: &[Hit], order: &[Key], entries: &mut Vec<Entry>, lanes: &mut Lanes) {
     entries.clear();
-    lanes.set_len(hits.len());
+    lanes.gathered.resize(hits.len(), Lane::default());
+    lanes.damage_type.resize(hits.len(), DamageTypeId::PHYSICAL);
     for (lane, place) in order.iter().map(|key| key.place()).enumerate() {
         let hit = &hits[place];
         let (victim, offense) = (scene.sheet(hit.victim), &scene.facts.sheets.get(hit.dealer.sheet).offense);
@@ -35,13 +36,12 @@ pub(super) fn gather(scene: Scene<'_>, hits: &[Hit], order: &[Key], entries: &mu
         let counts = |damage_type| !victim.immunities.has(Immunity::Damage(damage_type));
         let first_counts = counts(hit.form.damage_type);
         let first = if first_counts { strike.part(amount, hit.form.damage_type, true) } else { Lane::default() };
-        lanes.set(lane, hit.form.damage_type, Lane { mitigated_scale: hit.mitigated_scale, ..first });
+        (lanes.damage_type[lane], lanes.gathered[lane]) =
+            (hit.form.damage_type, Lane { mitigated_scale: hit.mitigated_scale, ..first });
         let start = lanes.len();
         for (number, part) in (0..).zip(&damage.parts) {
             if (part.against == 0 || part.against & victim.tags != 0) && counts(part.damage_type) {
-                lanes.set_len(lanes.len() + 1);
-                lanes.set(
-                    lanes.len() - 1,
+                lanes.push(
                     part.damage_type,
                     strike.part(hit.dice.branch(number).amount(part.amount), part.damage_type, false),
                 );
@@ -64,15 +64,14 @@ pub(super) fn gather(scene: Scene<'_>, hits: &[Hit], order: &[Key], entries: &mu
             other_parts: start as u32..lanes.len() as u32,
         });
     }
+    lanes.spread();
 }
 
 /// Whether a hit is evaded, and whether it is critical.
 #[inline(always)]
 fn roll(scene: Scene<'_>, hit: &Hit, victim: &Sheet, offense: &Offense) -> (bool, bool) {
     let evasion = lesser(victim.stat(StatId::EVADE_CHANCE), scene.tables.tuning.evade_cap);
-    if evasion <= 0.0 && offense.crit_chance == 0.0 {
-        return (false, false);
-    }
+    // Rolling when there is no chance costs less than a branch that a mixed army makes unpredictable.
     let [to_evade, to_crit] = hit.dice.against(scene.bodies.id[hit.victim as usize]).chances();
     let can_evade = hit.can_evade & (hit.form.damage_type != DamageTypeId::TRUE);
     (can_evade & (to_evade < evasion), hit.can_crit & (to_crit < offense.crit_chance))

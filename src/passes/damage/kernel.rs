@@ -5,20 +5,23 @@ use crate::limits::MAX_VALUE;
 use crate::rules::DamageTypeId;
 use crate::rules::def::{ArmorModel, Rounding, Stage};
 use crate::rules::tables::{Armor, Tuning};
+use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
 use wide::f32x8;
 
 macro_rules! lanes {
     ($($(#[$doc:meta])* $field:ident,)*) => {
         /// The numbers of one part of a hit.
-        #[derive(Clone, Copy, Default)]
+        #[derive(Clone, Copy, Default, Pod, Zeroable)]
+        #[repr(C)]
         pub(super) struct Lane {
             $($(#[$doc])* pub $field: f32,)*
         }
 
         #[derive(Default)]
         pub(super) struct Lanes {
-            len: usize,
+            /// Lanes as they are gathered: one store each, where the columns would take eight.
+            pub gathered: Vec<Lane>,
             $(pub $field: Vec<f32>,)*
             /// What the whole hit came to before mitigation, which bounds the minimum. 0 waives it.
             pub unmitigated: Vec<f32>,
@@ -26,21 +29,25 @@ macro_rules! lanes {
         }
 
         impl Lanes {
-            /// Lanes keep old numbers, which are finite and which nobody reads.
-            pub fn set_len(&mut self, len: usize) {
-                self.len = len;
-                if self.amount.len() < len {
-                    let room = len.next_power_of_two().max(LANES);
-                    $(self.$field.resize(room, 0.0);)*
-                    self.unmitigated.resize(room, 0.0);
-                    self.damage_type.resize(room, DamageTypeId::PHYSICAL);
+            /// Spreads the gathered lanes over the columns.
+            pub fn spread(&mut self) {
+                let (len, padded) = (self.len(), self.len().next_multiple_of(LANES));
+                if self.amount.len() < padded {
+                    $(self.$field.resize(padded.next_power_of_two(), 0.0);)*
+                    self.unmitigated.resize(padded.next_power_of_two(), 0.0);
                 }
+                self.gathered.resize(padded, Lane::default());
+                for (at, &eight) in vectors(padded).zip(self.gathered.as_chunks::<LANES>().0) {
+                    let [$($field),*] = f32x8::transpose(bytemuck::cast(eight));
+                    $(store(&mut self.$field, at, $field);)*
+                }
+                self.gathered.truncate(len);
             }
 
             #[inline(always)]
-            pub fn set(&mut self, at: usize, damage_type: DamageTypeId, lane: Lane) {
-                self.damage_type[at] = damage_type;
-                $(self.$field[at] = lane.$field;)*
+            pub fn push(&mut self, damage_type: DamageTypeId, lane: Lane) {
+                self.damage_type.push(damage_type);
+                self.gathered.push(lane);
             }
         }
     };
@@ -66,11 +73,11 @@ fn bounded(amount: f32x8) -> f32x8 {
 
 impl Lanes {
     pub fn len(&self) -> usize {
-        self.len
+        self.gathered.len()
     }
 
     fn vectors(&self) -> impl Iterator<Item = usize> + use<> {
-        vectors(self.len.next_multiple_of(LANES))
+        vectors(self.len().next_multiple_of(LANES))
     }
 
     pub fn amplify_and_resist(&mut self, tuning: &Tuning) {
