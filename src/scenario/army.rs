@@ -74,7 +74,12 @@ impl Army {
         // Rules with problems may lack the kind.
         let def = |kind: KindId| rules.0.kinds.get(usize::from(kind.0));
         // This order settles who stands where, which renaming a unit should not change.
-        units.sort_by_key(|&(_, count)| count);
+        units.sort_by_cached_key(|&(kind, count)| {
+            let numbers = def(kind).into_iter().flat_map(|def| std::iter::once(&def.radius).chain(&def.stats));
+            let weapons = def(kind).into_iter().flat_map(|def| &def.weapons).map(|&at| &rules.0.weapons[at as usize]);
+            let reach = weapons.flat_map(|it| [it.range, rules.0.damages[it.damage as usize].amount.most]);
+            (count, numbers.copied().chain(reach).map(f32::to_bits).collect::<Vec<_>>())
+        });
         let widest = units.iter().filter_map(|&(kind, _)| Some(def(kind)?.radius)).fold(0.0, crate::lanes::greater);
         let spacing = if widest > 0.0 { 3.0 * widest } else { 1.0 };
         Self { faction, units, center: Vec2::ZERO, spacing, files: None, order: Order::Hunt }
