@@ -6,6 +6,10 @@ use crate::state::events::UnitRef;
 use crate::state::{UnitId, column, flag};
 use glam::Vec2;
 
+/// The share of its reach that a unit asks to come within. Stopped at the very edge, it could round to just outside,
+/// and then never fire.
+const SURE_REACH: f32 = 0.98;
+
 /// What one host-moved unit wants, as of the last tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -28,7 +32,7 @@ pub enum Motion {
         target: Option<UnitId>,
         /// Where to.
         position: Vec2,
-        /// How near is enough. 0 for the goal of a move, which it reaches within its own radius.
+        /// Where to stop: 2% inside its reach. 0 for the goal of a move, which it reaches within its own radius.
         range: f32,
         /// How fast it can.
         speed: f32,
@@ -65,9 +69,9 @@ impl Battle {
         let (facts, rate) = (&self.state.facts, self.rules().tick_rate() as f32);
         (0..if facts.hosted > 0 { id.len() } else { 0 }).filter_map(move |row| {
             let (has, place) = (|wanted: u32| flags[row] & wanted != 0, |row: usize| Vec2::new(x[row], y[row]));
-            let approach = |target, position: Vec2, range: f32, free| match free {
-                true if position.distance_squared(place(row)) > range * range => {
-                    Motion::Approach { target, position, range, speed: speed[row] * rate }
+            let approach = |target, position: Vec2, reach: f32, free| match free {
+                true if position.distance_squared(place(row)) > reach * reach => {
+                    Motion::Approach { target, position, range: reach * SURE_REACH, speed: speed[row] * rate }
                 }
                 _ => Motion::Face { position },
             };

@@ -25,7 +25,7 @@ fn chase() -> (Arena, UnitId, UnitId) {
 fn a_chaser_asks_to_come_within_its_range_plus_both_radii_and_then_to_face() {
     let (mut arena, archer, post) = chase();
     let position = vec2(10.0, 0.0);
-    let approach = Motion::Approach { target: Some(post), position, range: 5.0, speed: 5.0 };
+    let approach = Motion::Approach { target: Some(post), position, range: 5.0 * 0.98, speed: 5.0 };
     assert_eq!(motion_of(&arena, archer), Some(approach));
     assert_eq!(motion_of(&arena, post), None);
 
@@ -34,6 +34,27 @@ fn a_chaser_asks_to_come_within_its_range_plus_both_radii_and_then_to_face() {
     play(&mut arena, 1);
     assert_eq!((motion_of(&arena, archer), arena.lost(post)), (Some(Motion::Face { position }), 10.0));
     assert_eq!(arena.get(archer).position(), vec2(5.0, 0.0));
+}
+
+#[test]
+fn a_chaser_that_stops_at_exactly_the_range_it_asked_for_fires() {
+    let mut arena = hosted();
+    let posts: Vec<_> = (0..40)
+        .map(|nth| {
+            let (x, y) = (100.0 * nth as f32, 0.37 * nth as f32);
+            arena.add("archer", "red", x, 0.0);
+            arena.add("post", "blue", x + 7.3, y)
+        })
+        .collect();
+    arena.step();
+    let stops = arena.intents().map(|intent| {
+        let Motion::Approach { position, range, .. } = intent.motion else { panic!("{intent:?}") };
+        (intent.unit.id, position.move_towards(arena.get(intent.unit.id).position(), range))
+    });
+    let stops: Vec<_> = stops.collect();
+    arena.teleport(&stops).unwrap();
+    arena.step();
+    assert_eq!(posts.iter().map(|&post| arena.lost(post)).collect::<Vec<_>>(), [10.0; 40]);
 }
 
 #[test]
@@ -74,7 +95,10 @@ fn a_bombardment_asks_for_its_range_plus_its_own_radius() {
     let (mortar, position) = (arena.add("mortar", "red", 0.0, 0.0), vec2(20.0, 0.0));
     arena.order(&[mortar], Order::AttackGround(position)).unwrap();
     arena.step();
-    assert_eq!(motion_of(&arena, mortar), Some(Motion::Approach { target: None, position, range: 12.5, speed: 5.0 }));
+    assert_eq!(
+        motion_of(&arena, mortar),
+        Some(Motion::Approach { target: None, position, range: 12.5 * 0.98, speed: 5.0 })
+    );
     play(&mut arena, 18);
     assert_eq!((motion_of(&arena, mortar), arena.projectiles().count()), (Some(Motion::Face { position }), 1));
     assert_at(arena.get(mortar).position(), 7.5, 0.0);
@@ -88,7 +112,7 @@ fn speed_follows_buffs_and_control_stops_the_asking() {
         afflict(&mut arena, archer, buff, post);
         arena.step();
         let expected = match buff {
-            "haste" => Some(Motion::Approach { target: Some(post), position, range: 5.0, speed: 10.0 }),
+            "haste" => Some(Motion::Approach { target: Some(post), position, range: 5.0 * 0.98, speed: 10.0 }),
             "root" => Some(Motion::Face { position }),
             _ => None,
         };
