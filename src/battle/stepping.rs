@@ -25,12 +25,7 @@ impl Battle {
         seconds: f32,
         mut before_tick: impl FnMut(&mut Self) -> Result<(), E>,
     ) -> Result<f32, E> {
-        let rate = f64::from(self.rules().tick_rate());
-        let due = self.blend + Error::check("time", seconds, 0.0, f64::from(MAX_ADVANCE_TICKS) / rate)? * rate;
-        // Forgives the rounding of whole ticks to an `f32` of seconds, so that passing those always runs them.
-        let rounding = 1e-6 + due * f64::from(f32::EPSILON);
-        let ticks = (due + rounding) as u32;
-        self.blend = if ticks > 0 && due - f64::from(ticks) < rounding { 0.0 } else { due - f64::from(ticks) };
+        let (ticks, blend) = self.ticks_due(seconds)?;
         let mut has_run = false;
         let outcome = (0..ticks).try_for_each(|_| {
             before_tick(self)?;
@@ -43,7 +38,19 @@ impl Battle {
         } else {
             self.engine.published.clear()
         }
-        outcome.map(|()| self.blend as f32)
+        outcome.map(|()| blend)
+    }
+
+    /// The clock of [`Self::advance`] alone: lets time pass, and returns how many ticks fall due and the blend factor.
+    /// It runs none of them. Call [`Self::step`] for each, and read the events after each.
+    pub fn ticks_due(&mut self, seconds: f32) -> Result<(u32, f32), Error> {
+        let rate = f64::from(self.rules().tick_rate());
+        let due = self.blend + Error::check("time", seconds, 0.0, f64::from(MAX_ADVANCE_TICKS) / rate)? * rate;
+        // Forgives the rounding of whole ticks to an `f32` of seconds, so that passing those always runs them.
+        let rounding = 1e-6 + due * f64::from(f32::EPSILON);
+        let ticks = (due + rounding) as u32;
+        self.blend = if ticks > 0 && due - f64::from(ticks) < rounding { 0.0 } else { due - f64::from(ticks) };
+        Ok((ticks, self.blend as f32))
     }
 
     fn run_tick(&mut self) {

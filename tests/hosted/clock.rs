@@ -19,6 +19,18 @@ fn time_adds_up_to_whole_ticks_and_the_rest_is_the_blend() {
 }
 
 #[test]
+fn the_clock_alone_counts_ticks_and_runs_none() {
+    let mut arena = hosted();
+    for (seconds, ticks, blend) in [(0.075, 0, 0.75), (0.0, 0, 0.75), (0.35, 4, 0.25)] {
+        let due = arena.ticks_due(seconds).unwrap();
+        assert_eq!((due.0, arena.tick()), (ticks, 0));
+        assert_near(due.1, blend, 1e-5);
+    }
+    assert!(arena.ticks_due(-1.0).is_err());
+    assert_near(arena.advance(0.0).unwrap(), 0.25, 1e-5);
+}
+
+#[test]
 fn the_length_of_whole_ticks_runs_exactly_those() {
     for rate in [7, 25, 30, 60, 144, 240] {
         let mut arena = at_rate(rate);

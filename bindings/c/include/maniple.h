@@ -1397,7 +1397,7 @@ typedef struct ManipleIntent {
     struct ManipleVec2 position;
     // A direction, or a step.
     struct ManipleVec2 direction;
-    // How near is enough, between centres.
+    // Where to stop, between centres: 2% inside its reach, or 0 for the goal of a move.
     float range;
     // A distance a second.
     float speed;
@@ -1834,8 +1834,14 @@ ManipleStatus maniple_battle_step(struct ManipleBattle *battle);
 // Lets time pass, and runs the ticks that fall due. Pass 0 to pause, and less than a frame took for slow motion.
 //
 // The events are then those of all these ticks. Unless `blend` is null, it gets the share of the next tick that has
-// passed, from 0 up to 1. A workload's own calls are not made.
+// passed, from 0 up to 1. A workload's own calls are not made. A host that moves units must act before every tick, so
+// it uses `maniple_battle_ticks_due` instead.
 ManipleStatus maniple_battle_advance(struct ManipleBattle *battle, float seconds, float *blend);
+
+// Lets time pass as `maniple_battle_advance` does, but only counts the ticks that fall due.
+//
+// For each of them, move your units, step, and read the events. `blend` may be null.
+ManipleStatus maniple_battle_ticks_due(struct ManipleBattle *battle, float seconds, uint32_t *ticks, float *blend);
 
 // Makes a new handle to the battle's rules, for the caller to free.
 ManipleStatus maniple_battle_rules(const struct ManipleBattle *battle, struct ManipleRules **rules);
@@ -2202,6 +2208,9 @@ ManipleStatus maniple_replica_apply(struct ManipleBattle *battle, const uint8_t 
 // Loads the rules of a TOML file from its `length` bytes. An error lists every problem, with its line.
 ManipleStatus maniple_rules_from_toml(const char *toml, size_t length, struct ManipleRules **rules);
 
+// Loads the rules of a file on disk, and of the files that it lists under `include`. The path is UTF-8.
+ManipleStatus maniple_rules_from_file(const char *path, struct ManipleRules **rules);
+
 // Frees the handle, if it is not null. Battles keep the rules that they run by.
 ManipleStatus maniple_rules_free(struct ManipleRules *rules);
 
@@ -2257,6 +2266,12 @@ ManipleStatus maniple_battle_from_scenario(const char *toml,
                                            size_t units,
                                            const struct ManipleConfig *config,
                                            struct ManipleBattle **battle);
+
+// `maniple_battle_from_scenario` for a file on disk, which may list others under `include`. The path is UTF-8.
+ManipleStatus maniple_battle_from_scenario_file(const char *path,
+                                                size_t units,
+                                                const struct ManipleConfig *config,
+                                                struct ManipleBattle **battle);
 
 // Starts one of the benchmark workloads, such as `brawl`, with this many units.
 ManipleStatus maniple_battle_from_workload(const char *name,

@@ -139,11 +139,30 @@ pub unsafe extern "C" fn maniple_battle_step(battle: *mut Battle) -> Status {
 /// Lets time pass, and runs the ticks that fall due. Pass 0 to pause, and less than a frame took for slow motion.
 ///
 /// The events are then those of all these ticks. Unless `blend` is null, it gets the share of the next tick that has
-/// passed, from 0 up to 1. A workload's own calls are not made.
+/// passed, from 0 up to 1. A workload's own calls are not made. A host that moves units must act before every tick, so
+/// it uses `maniple_battle_ticks_due` instead.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_battle_advance(battle: *mut Battle, seconds: f32, blend: *mut f32) -> Status {
     change(battle, |battle| {
         offer(blend, battle.advance(seconds)?);
+        Ok(())
+    })
+}
+
+/// Lets time pass as `maniple_battle_advance` does, but only counts the ticks that fall due.
+///
+/// For each of them, move your units, step, and read the events. `blend` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_battle_ticks_due(
+    battle: *mut Battle,
+    seconds: f32,
+    ticks: *mut u32,
+    blend: *mut f32,
+) -> Status {
+    change(battle, |battle| {
+        let (ticks, (due, share)) = (out!(ticks), battle.ticks_due(seconds)?);
+        ticks.write(due);
+        offer(blend, share);
         Ok(())
     })
 }

@@ -57,7 +57,7 @@ pub struct Intent {
     pub position: Vec2,
     /// A direction, or a step.
     pub direction: Vec2,
-    /// How near is enough, between centres.
+    /// Where to stop, between centres: 2% inside its reach, or 0 for the goal of a move.
     pub range: f32,
     /// A distance a second.
     pub speed: f32,

@@ -106,6 +106,12 @@ pub unsafe extern "C" fn maniple_rules_from_toml(toml: *const c_char, length: us
     })
 }
 
+/// Loads the rules of a file on disk, and of the files that it lists under `include`. The path is UTF-8.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_rules_from_file(path: *const c_char, rules: *mut *mut Rules) -> Status {
+    guard(|| create(out!(rules), || Ok(Rules(maniple::Rules::from_file(name!(path))?))))
+}
+
 /// Frees the handle, if it is not null. Battles keep the rules that they run by.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_rules_free(rules: *mut Rules) -> Status {

@@ -37,6 +37,10 @@ pub struct Outcome {
     pub winner: FactionId,
 }
 
+fn scaled(scenario: Scenario, units: usize) -> Checked<Scenario> {
+    Ok(if units == 0 { scenario } else { scenario.with_units(units)? })
+}
+
 fn start(scenario: &Scenario, config: &Config) -> Checked<Battle> {
     Ok(Fight::Scenario(Box::new(scenario.start(config.checked()?)?)).into())
 }
@@ -55,9 +59,20 @@ pub unsafe extern "C" fn maniple_battle_from_scenario(
         create(out!(battle), || {
             let config = given!(config);
             let scenario = Scenario::from_toml(utf8(bytemuck::cast_slice(list!(toml, length)), "toml")?)?;
-            start(&if units == 0 { scenario } else { scenario.with_units(units)? }, config)
+            start(&scaled(scenario, units)?, config)
         })
     })
+}
+
+/// `maniple_battle_from_scenario` for a file on disk, which may list others under `include`. The path is UTF-8.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn maniple_battle_from_scenario_file(
+    path: *const c_char,
+    units: usize,
+    config: *const Config,
+    battle: *mut *mut Battle,
+) -> Status {
+    guard(|| create(out!(battle), || start(&scaled(Scenario::from_file(name!(path))?, units)?, given!(config))))
 }
 
 /// Starts one of the benchmark workloads, such as `brawl`, with this many units.

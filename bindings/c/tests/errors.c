@@ -101,6 +101,7 @@ static void bad_text_and_bytes(void) {
     ManipleBytes save;
     REFUSED(INVALID_RULES, "line 2", maniple_rules_from_toml("\nunits.a.raduis = 1", 19, &made));
     REFUSED(INVALID_ARGUMENT, "UTF-8", maniple_rules_from_toml("\xff", 1, &made));
+    REFUSED(INVALID_RULES, "missing.toml", maniple_rules_from_file("missing.toml", &made));
 
     check(maniple_battle_save(arena.battle, &save));
     REFUSED(INVALID_DATA, "cut short", maniple_battle_load(arena.battle, save.data, save.length - 1));

@@ -61,6 +61,42 @@ void the_host_walks_and_vetoes() {
     close_arena(&arena);
 }
 
+void the_host_walks_before_each_tick_that_falls_due() {
+    Arena arena = open_arena();
+    ManipleOrder west = {MANIPLE_ORDER_KIND_MOVE, {-50, 0}, {0, 0}};
+    check(maniple_battle_set_mover_of_all(arena.battle, MANIPLE_MOVER_HOST));
+    check(maniple_battle_order(arena.battle, &arena.archer, 1, &west));
+    run_ticks(arena.battle, 1);
+    float blend = 0;
+    for (float seconds : {0.025f, 0.0f, 0.5f, 0.525f}) {
+        uint32_t ticks;
+        check(maniple_battle_ticks_due(arena.battle, seconds, &ticks, &blend));
+        for (; ticks > 0; ticks--) {
+            walk(arena.battle, 0.1f);
+            run_ticks(arena.battle, 1);
+        }
+    }
+    // Ten and a half ticks have passed, at 2 a second.
+    REQUIRE(std::fabs(state_of(arena.battle, arena.archer).position.x + 2) < 1e-4f && std::fabs(blend - 0.5f) < 1e-4f);
+    close_arena(&arena);
+}
+
+void files_load_with_their_includes() {
+    ManipleRules *rules;
+    check(maniple_rules_from_file("duel.toml", &rules));
+    uint32_t rate;
+    check(maniple_rules_tick_rate(rules, &rate));
+    check(maniple_rules_free(rules));
+
+    ManipleConfig config{};
+    ManipleBattle *made;
+    check(maniple_battle_from_scenario_file("duel.toml", 6, &config, &made));
+    Battle battle(made, maniple_battle_free);
+    ManipleColumns units;
+    check(maniple_battle_columns(battle.get(), &units));
+    REQUIRE(rate == 10 && units.count == 6);
+}
+
 void saves_replays_and_replicas_agree() {
     Arena arena = open_arena();
     Bytes save, replay, update;
@@ -98,6 +134,8 @@ void saves_replays_and_replicas_agree() {
 
 int main() {
     the_host_walks_and_vetoes();
+    the_host_walks_before_each_tick_that_falls_due();
+    files_load_with_their_includes();
     saves_replays_and_replicas_agree();
     return EXIT_SUCCESS;
 }

@@ -5,7 +5,7 @@ internal sealed class Arena : IDisposable
 {
     public Arena()
     {
-        Rules = Rules.FromToml(File.ReadAllText(Path.Combine(AppContext.BaseDirectory, "arena.toml")));
+        Rules = Rules.FromFile(Path.Combine(AppContext.BaseDirectory, "arena.toml"));
         Battle = new Battle(Rules, new Config { Seed = 7, Events = EventKinds.All });
         (Red, Blue) = (Rules.Faction("red"), Rules.Faction("blue"));
         Archer = Battle.Unit(Battle.Spawn(new Spawn(Rules.Kind("archer"), Red)));

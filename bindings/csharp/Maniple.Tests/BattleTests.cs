@@ -145,6 +145,13 @@ internal static class BattleTests
         Expect.Equal((new Vec2(9, 0), default(Vec2)), (intent.Position, arena.Archer.State().Position));
     }
 
+    public static void AScenarioLoadsWithItsIncludes()
+    {
+        using Battle battle = Battle.FromScenarioFile(Path.Combine(AppContext.BaseDirectory, "duel.toml"), units: 6);
+        Expect.Equal(6, battle.Columns().Count);
+        Expect.Refused(Status.InvalidRules, "fehlt-ä.toml", () => Rules.FromFile("fehlt-ä.toml"));
+    }
+
     public static void AScenarioEnds()
     {
         const string duel = """

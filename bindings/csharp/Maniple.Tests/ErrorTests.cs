@@ -104,4 +104,28 @@ internal static class ErrorTests
         arena.Run(20);
         Expect.True(arena.Dummy.State().Health < 1000);
     }
+
+    public static void AHooksExceptionIsNotLeftForALaterCall()
+    {
+        using Arena arena = new();
+        arena.Battle.StartRecording(1);
+        arena.Run(20);
+        using Battle replay = Battle.FromReplay(arena.Battle.StopRecording());
+        replay.AddHook(new Saboteur());
+        Expect.Throws<TimeoutException>(() =>
+        {
+            while (replay.PlayTick()) { }
+        });
+        replay.Seek(0);
+    }
+
+    /// <summary>Makes a replay diverge in the same tick that it throws.</summary>
+    private sealed class Saboteur : DamageHook
+    {
+        public override void BeforeTaking(Battle battle, Span<PendingHit> hits)
+        {
+            hits[0].Cancelled = true;
+            throw new TimeoutException();
+        }
+    }
 }

@@ -94,12 +94,18 @@ namespace Maniple
         }
 
         /// <summary>Ends a call that may have run hooks.</summary>
+        /// <remarks>
+        /// A hook's exception comes first, as the cause of any error, such as a replay's divergence. A busy call was
+        /// made from inside a hook, so it leaves the exception to the call around it.
+        /// </remarks>
         private void Done(Status status)
         {
+            if (status != Status.Busy && thrownByHook is { } thrown)
+            {
+                thrownByHook = null;
+                thrown.Throw();
+            }
             ManipleException.Check(status);
-            ExceptionDispatchInfo? thrown = thrownByHook;
-            thrownByHook = null;
-            thrown?.Throw();
         }
 
         private void* Keep(object hook)

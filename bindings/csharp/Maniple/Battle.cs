@@ -57,6 +57,17 @@ namespace Maniple
             return new Battle(battle);
         }
 
+        /// <summary><see cref="FromScenario"/> for a file on disk, which may include others.</summary>
+        public static Battle FromScenarioFile(string path, Config config = default, int units = 0)
+        {
+            RawBattle* battle;
+            fixed (byte* text = Utf8.Name(path, default))
+            {
+                Check(Native.maniple_battle_from_scenario_file(text, (nuint)units, &config, &battle));
+            }
+            return new Battle(battle);
+        }
+
         /// <summary>One of the benchmark workloads, such as <c>brawl</c>.</summary>
         public static Battle FromWorkload(string name, int units, Config config = default)
         {
@@ -80,6 +91,18 @@ namespace Maniple
             float blend;
             Done(Native.maniple_battle_advance(Changing, seconds, &blend));
             return blend;
+        }
+
+        /// <summary>
+        /// Lets time pass as <see cref="Advance"/> does, but only counts the ticks that fall due. For each of them,
+        /// move your units, step, and read the events.
+        /// </summary>
+        public (int Ticks, float Blend) TicksDue(float seconds)
+        {
+            uint ticks;
+            float blend;
+            Check(Native.maniple_battle_ticks_due(Reading, seconds, &ticks, &blend));
+            return ((int)ticks, blend);
         }
 
         /// <summary>Records these kinds of event from now on, in place of those before.</summary>

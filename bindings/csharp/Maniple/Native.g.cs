@@ -45,10 +45,19 @@ namespace Maniple
         ///  Lets time pass, and runs the ticks that fall due. Pass 0 to pause, and less than a frame took for slow motion.
         ///
         ///  The events are then those of all these ticks. Unless `blend` is null, it gets the share of the next tick that has
-        ///  passed, from 0 up to 1. A workload's own calls are not made.
+        ///  passed, from 0 up to 1. A workload's own calls are not made. A host that moves units must act before every tick, so
+        ///  it uses `maniple_battle_ticks_due` instead.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "maniple_battle_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status maniple_battle_advance(RawBattle* battle, float seconds, float* blend);
+
+        /// <summary>
+        ///  Lets time pass as `maniple_battle_advance` does, but only counts the ticks that fall due.
+        ///
+        ///  For each of them, move your units, step, and read the events. `blend` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "maniple_battle_ticks_due", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status maniple_battle_ticks_due(RawBattle* battle, float seconds, uint* ticks, float* blend);
 
         /// <summary>
         ///  Makes a new handle to the battle's rules, for the caller to free.
@@ -492,6 +501,12 @@ namespace Maniple
         public static extern Status maniple_rules_from_toml(byte* toml, nuint length, RawRules** rules);
 
         /// <summary>
+        ///  Loads the rules of a file on disk, and of the files that it lists under `include`. The path is UTF-8.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "maniple_rules_from_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status maniple_rules_from_file(byte* path, RawRules** rules);
+
+        /// <summary>
         ///  Frees the handle, if it is not null. Battles keep the rules that they run by.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "maniple_rules_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -587,6 +602,12 @@ namespace Maniple
         /// </summary>
         [DllImport(__DllName, EntryPoint = "maniple_battle_from_scenario", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status maniple_battle_from_scenario(byte* toml, nuint length, nuint units, Config* config, RawBattle** battle);
+
+        /// <summary>
+        ///  `maniple_battle_from_scenario` for a file on disk, which may list others under `include`. The path is UTF-8.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "maniple_battle_from_scenario_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status maniple_battle_from_scenario_file(byte* path, nuint units, Config* config, RawBattle** battle);
 
         /// <summary>
         ///  Starts one of the benchmark workloads, such as `brawl`, with this many units.
@@ -1613,7 +1634,7 @@ namespace Maniple
         /// </summary>
         public Vec2 Direction;
         /// <summary>
-        ///  How near is enough, between centres.
+        ///  Where to stop, between centres: 2% inside its reach, or 0 for the goal of a move.
         /// </summary>
         public float Range;
         /// <summary>

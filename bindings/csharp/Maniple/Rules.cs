@@ -47,6 +47,14 @@ namespace Maniple
             return new Rules(rules);
         }
 
+        /// <summary>Loads a file on disk, and the files that it lists under <c>include</c>.</summary>
+        public static Rules FromFile(string path)
+        {
+            RawRules* rules;
+            fixed (byte* text = Utf8.Name(path, default)) Check(Native.maniple_rules_from_file(text, &rules));
+            return new Rules(rules);
+        }
+
         /// <summary>The kind of unit of a name.</summary>
         public KindId Kind(string name) => (KindId)Find(Sort.Kind, name);
 
