@@ -2,7 +2,7 @@
 
 use super::view::View;
 use super::{Base, Ledgers, Update};
-use crate::battle::saves::{self, Format, Image};
+use crate::battle::saves::{self, Format, Image, Numbering};
 use crate::battle::{Battle, Error};
 use crate::rules::{FactionId, Rules};
 use crate::state::events::{EventKinds, Events};
@@ -13,6 +13,7 @@ pub struct Feed {
     /// By name, since a swap of rules changes ids.
     audience: Option<Audience>,
     view: View,
+    numbering: Numbering,
     /// The rules of the last update, and its id.
     latest: Option<(Rules, u64)>,
     sent: Ledgers,
@@ -30,8 +31,8 @@ enum Audience {
 impl Feed {
     /// For replicas that may know everything, such as a spectator's.
     pub fn of_all() -> Self {
-        let (view, sent, spare, events) = Default::default();
-        Self { audience: None, view, latest: None, sent, spare, events, watched: None }
+        let (view, numbering, sent, spare, events) = Default::default();
+        Self { audience: None, view, numbering, latest: None, sent, spare, events, watched: None }
     }
 
     /// For one faction: its own and its allies' units, and of others only what it can see, without their orders,
@@ -61,7 +62,8 @@ impl Feed {
         self.watch(battle)?;
         let mut image = Image::of(battle, self.view.rows());
         self.view.redact(&mut image, battle);
-        image.gather_sheets(&battle.state.facts.sheets, |id, _| id);
+        image.gather_sheets(&battle.state.facts.sheets, |id, _| self.numbering.of(id));
+        self.view.redact_sheets(&mut image, battle);
         super::write(&image, &mut self.spare);
         std::mem::swap(&mut self.sent, &mut self.spare);
 

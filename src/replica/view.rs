@@ -1,14 +1,17 @@
 //! What an audience may know of a battle.
 
 use crate::battle::Battle;
-use crate::battle::saves::{Image, ShotRecord, UnitRecord};
+use crate::battle::saves::{Image, SheetRecord, ShotRecord, UnitRecord};
 use crate::passes::{is_in_sight, is_watched};
 use crate::rules::def::Control;
 use crate::rules::{Definition, FactionId};
 use crate::space::Body;
 use crate::state::events::{Events, UnitRef};
-use crate::state::{Cause, Dealer, Dice, Extras, NO_ROW, Relation, Target, UnitId, category, column, flag};
+use crate::state::{
+    Cause, Condition, Dealer, Dice, Extras, Loadout, NO_ROW, Relation, Target, UnitId, category, column, flag,
+};
 use glam::Vec2;
+use hashbrown::HashSet;
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Knowledge {
@@ -117,7 +120,7 @@ impl View {
         image.shots.retain_mut(|ShotRecord { position, aim, shot, .. }| {
             let shown = is_own(shot.dealer) || self.sees(*position, battle);
             if !is_own(shot.dealer) && self.hide(&mut shot.dealer.id, battle) {
-                shot.origin = *position;
+                (shot.origin, shot.launched) = (*position, 0);
             }
             if self.hide(&mut shot.target, battle) {
                 *aim = position.move_towards(*aim, 1.0);
@@ -133,6 +136,21 @@ impl View {
         });
     }
 
+    /// Of a sheet that only shots and charms name, a faction learns the kind and the side.
+    pub fn redact_sheets(&self, image: &mut Image, battle: &Battle) {
+        if self.faction.is_none() {
+            return;
+        }
+        let worn: HashSet<_> = image.units.iter().map(|unit| unit.sheet).collect();
+        for (_, sheet) in image.sheets.iter_mut().filter(|(number, _)| !worn.contains(*number)) {
+            *sheet = SheetRecord {
+                loadout: Loadout::new(&battle.rules().0, sheet.loadout.kind, sheet.loadout.faction),
+                condition: Condition { charmed_by: sheet.condition.charmed_by, ..Condition::default() },
+                upgrades: Vec::new(),
+            };
+        }
+    }
+
     fn redact_unit(&self, unit: &mut UnitRecord, battle: &Battle) {
         self.hide(&mut unit.target, battle);
         unit.link.take_if(|link| self.now[link.parent.index()].knowledge == Knowledge::Hidden);
@@ -144,14 +162,18 @@ impl View {
                 buff.dealer = Dealer::NOBODY;
             }
         }
+        if let Some(extras) = unit.extras.as_deref_mut() {
+            self.hide(&mut extras.owner, battle);
+            extras.threat.retain(|rival| self.knows(rival.0, battle) > Knowledge::Hidden);
+            extras.cast.iter_mut().for_each(|cast| cast.target = self.known_target(cast.target, battle));
+        }
         if self.knows(unit.id, battle) == Knowledge::Own {
             return;
         }
         (unit.duty, unit.goal, unit.queued, unit.home, unit.flags) = Default::default();
         if let Some(extras) = unit.extras.as_deref_mut() {
-            let Extras { mut cast, level, returning, owner, .. } = *extras;
-            cast.iter_mut().for_each(|cast| cast.target = self.known_target(cast.target, battle));
-            *extras = Extras { cast, level, returning, owner: self.known_id(owner, battle), ..Extras::default() };
+            let Extras { cast, level, returning, owner, .. } = *extras;
+            *extras = Extras { cast, level, returning, owner, ..Extras::default() };
         }
     }
 

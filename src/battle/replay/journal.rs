@@ -1,6 +1,6 @@
 //! Writes a replay as a battle runs.
 
-use super::{Entry, Keyframe, Replay, Written};
+use super::{Entry, Keyframe, Replay};
 use crate::battle::saves::{self, Format, Save};
 use crate::battle::{Battle, Command, Error, SIMULATION_VERSION};
 use std::sync::Arc;
@@ -61,7 +61,8 @@ impl Battle {
 
     pub(in crate::battle) fn record_tick(&mut self) {
         let Some(every) = self.journal.as_ref().map(|journal| journal.keyframe_every) else { return };
-        let entry = Entry::Tick { tick: self.tick(), checksum: self.checksum(), vetoes: self.gunnery.vetoes.clone() };
+        let vetoes = self.gunnery.hook.as_ref().map(|_| self.gunnery.vetoes.clone());
+        let entry = Entry::Tick { tick: self.tick(), checksum: self.checksum(), vetoes };
         self.journal.iter_mut().for_each(|journal| journal.replay.entries.push(entry.clone()));
         if self.tick().is_multiple_of(every) {
             self.record_keyframe(false);
@@ -89,8 +90,8 @@ impl Battle {
         // A playback makes its own.
         (save.image.pending, save.image.published) = Default::default();
         let Some(Journal { replay, .. }) = &mut self.journal else { return };
-        let rules = replay.rules.iter().position(|held| Arc::ptr_eq(&held.0.0, &current.0)).unwrap_or_else(|| {
-            replay.rules.push(Written(current));
+        let rules = replay.rules.iter().position(|held| Arc::ptr_eq(&held.0, &current.0)).unwrap_or_else(|| {
+            replay.rules.push(current);
             replay.rules.len() - 1
         });
         replay.entries.push(Entry::Keyframe(Keyframe { tick, rules, jump, save: saves::seal(Format::Save, &save) }));

@@ -10,15 +10,15 @@ use super::gunnery::Veto;
 use super::saves::{self, Format, LoadError};
 use super::{Command, SIMULATION_VERSION};
 use crate::rules::Rules;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 /// A recorded battle: its rules, every command, each tick's checksum, and keyframes to seek by.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Replay {
     simulation_version: u32,
     /// Each rule set that it has run by.
-    rules: Vec<Written>,
+    rules: Vec<Rules>,
     /// The first is a keyframe.
     entries: Vec<Entry>,
 }
@@ -26,7 +26,12 @@ pub struct Replay {
 #[derive(Clone, Serialize, Deserialize)]
 enum Entry {
     Command(Command),
-    Tick { tick: u32, checksum: u64, vetoes: Vec<Veto> },
+    /// It has `vetoes` if there was a fire hook. Even one that vetoes nothing has a bearing on the order of events.
+    Tick {
+        tick: u32,
+        checksum: u64,
+        vetoes: Option<Vec<Veto>>,
+    },
     Keyframe(Keyframe),
 }
 
@@ -38,22 +43,6 @@ struct Keyframe {
     /// Whether the battle came here other than by the entries before, as by a load.
     jump: bool,
     save: Vec<u8>,
-}
-
-/// Rules that are stored as their file, whose format lasts.
-#[derive(Clone)]
-struct Written(Rules);
-
-impl Serialize for Written {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.to_toml().serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Written {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Rules::from_own_toml(&String::deserialize(deserializer)?).map(Self).map_err(serde::de::Error::custom)
-    }
 }
 
 impl Entry {
@@ -68,12 +57,16 @@ impl Entry {
 impl Replay {
     /// The replay as bytes that any machine and any later release can read.
     pub fn to_bytes(&self) -> Vec<u8> {
-        saves::seal(Format::Replay, self)
+        // Rules are stored as their file, whose format lasts.
+        let files: Vec<_> = self.rules.iter().map(Rules::to_toml).collect();
+        saves::seal(Format::Replay, &(self.simulation_version, files, &self.entries))
     }
 
     /// The inverse of [`Self::to_bytes`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        saves::open(Format::Replay, bytes)
+        let (simulation_version, files, entries): (_, Vec<_>, _) = saves::open(Format::Replay, bytes)?;
+        let rules = files.into_iter().map(Rules::from_own_toml).collect::<Result<_, _>>()?;
+        Ok(Self { simulation_version, rules, entries })
     }
 
     /// The battle's tick when the recording began, and when it ended.

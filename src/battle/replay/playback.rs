@@ -45,7 +45,7 @@ impl Playback {
         let (Some(Entry::Keyframe(_)), Some(rules)) = (replay.entries.first(), replay.rules.first()) else {
             return Err(LoadError::invalid("it does not begin with a keyframe"));
         };
-        let battle = Battle::new(rules.0.clone(), config).map_err(LoadError::Config)?;
+        let battle = Battle::new(rules.clone(), config).map_err(LoadError::Config)?;
         let mut playback = Self { replay, battle, dictionary: None, next: 0 };
         playback.enter(0, false).map(|()| playback)
     }
@@ -91,7 +91,7 @@ impl Playback {
                 Entry::Keyframe(Keyframe { jump, .. }) if *jump || !exact => self.enter(self.next - 1, true)?,
                 Entry::Keyframe(_) => {}
                 &Entry::Tick { tick, checksum: recorded, ref vetoes } => {
-                    self.battle.gunnery.hook = (!vetoes.is_empty()).then(|| Box::new(Recorded::new(vetoes)) as _);
+                    self.battle.gunnery.hook = vetoes.as_deref().map(|vetoes| Box::new(Recorded::new(vetoes)) as _);
                     self.battle.step();
                     self.battle.gunnery.hook = None;
                     let next = self.replay.entries.get(self.next);
@@ -129,7 +129,7 @@ impl Playback {
     /// Loads the keyframe at a place.
     fn enter(&mut self, place: usize, keep_events: bool) -> Result<(), LoadError> {
         let Entry::Keyframe(keyframe) = &self.replay.entries[place] else { return Ok(()) };
-        let rules = &self.replay.rules.get(keyframe.rules).ok_or(LoadError::invalid("a keyframe has no rules"))?.0;
+        let rules = self.replay.rules.get(keyframe.rules).ok_or(LoadError::invalid("a keyframe has no rules"))?;
         let save: Save = saves::open(Format::Save, &keyframe.save)?;
         let dictionary = Dictionary::new(save.vocabulary.clone(), rules);
         let engine = &self.battle.engine;

@@ -5,6 +5,19 @@ use crate::battle::Battle;
 use crate::rules::{Definition, FactionId, Time};
 use crate::state::{Extras, Loadout, NO_ROW, PoolState, Relations, Sheet, Sheets, State, column, flag};
 use glam::Vec2;
+use hashbrown::HashMap;
+
+/// Numbers sheets from 1 as they come. A battle's own ids for them depend on how its work was shared, and on units
+/// that an audience may not see.
+#[derive(Default)]
+pub(crate) struct Numbering(HashMap<u32, u32>);
+
+impl Numbering {
+    pub fn of(&mut self, id: u32) -> u32 {
+        let next = self.0.len() as u32 + 1;
+        *self.0.entry(id).or_insert(next)
+    }
+}
 
 impl Image {
     /// With the units of some rows. It has the battle's own numbers for sheets until they are gathered.

@@ -8,9 +8,10 @@ mod rebuild;
 mod translate;
 mod vetting;
 
+pub(crate) use capture::Numbering;
 pub(crate) use envelope::{Format, encode_onto, open, seal};
 pub use error::LoadError;
-pub(crate) use image::{Image, ShotRecord, UnitRecord};
+pub(crate) use image::{Image, SheetRecord, ShotRecord, UnitRecord};
 pub(crate) use translate::{Dictionary, Translate, Vocabulary};
 
 use super::Battle;
@@ -29,14 +30,8 @@ pub(super) struct Save {
 impl Save {
     pub fn of(battle: &Battle) -> Self {
         let (rules, mut image) = (battle.rules(), Image::of(battle, 0..battle.unit_count()));
-        // A battle's own numbers for its sheets depend on how its work was shared, and these do not.
-        let (mut numbers, mut count) = (vec![0; battle.state.facts.sheets.id_count()], 0);
-        image.gather_sheets(&battle.state.facts.sheets, |id, _| {
-            if numbers[id as usize] == 0 {
-                (numbers[id as usize], count) = (count + 1, count + 1);
-            }
-            numbers[id as usize]
-        });
+        let mut numbering = Numbering::default();
+        image.gather_sheets(&battle.state.facts.sheets, |id, _| numbering.of(id));
         Self {
             vocabulary: Vocabulary::of(rules),
             fingerprint: rules.fingerprint(),

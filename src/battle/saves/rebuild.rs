@@ -7,9 +7,7 @@ use crate::battle::Battle;
 use crate::passes::{Actor, Engine, Outbox, Settler};
 use crate::rules::{Definition, PoolId, Rules, Time};
 use crate::state::events::EventKinds;
-use crate::state::{
-    ActiveBuff, Dealer, Facts, Flight, Ids, Loadout, NO_ROW, Rows, SheetKey, Sheets, State, UnitId, flag,
-};
+use crate::state::{ActiveBuff, Dealer, Facts, Flight, Ids, Loadout, NO_ROW, Rows, SheetKey, Sheets, State, flag};
 use hashbrown::HashMap;
 use std::sync::Arc;
 
@@ -160,10 +158,7 @@ fn seat(facts: &mut Facts, rows: &mut Rows<'_>, out: &mut Outbox, row: usize, mu
     settler.adopt(row, sheet);
     let mut actor = settler.actor(row);
     resume_pools(&mut actor, &unit, same_rules);
-    resume_mind(&mut actor, &unit);
-    if !same_rules {
-        actor.go_stale();
-    }
+    resume_mind(&mut actor, &unit, same_rules);
     settler.settle(row);
 }
 
@@ -194,12 +189,20 @@ fn resume_pools(actor: &mut Actor<'_, '_>, unit: &UnitRecord, same_rules: bool) 
 }
 
 /// Taking up a sheet makes a unit think again, which the saved one did not do.
-fn resume_mind(actor: &mut Actor<'_, '_>, unit: &UnitRecord) {
-    match unit.target {
-        UnitId::NONE => actor.drop_target(),
-        target => actor.bind_to(target),
+fn resume_mind(actor: &mut Actor<'_, '_>, unit: &UnitRecord, same_rules: bool) {
+    // Other rules may have taken away its weapons, or its will to use them.
+    let fights_on = same_rules || actor.has(flag::SEEKS | flag::HAS_TARGET);
+    match unit.target.some().filter(|_| fights_on) {
+        None => actor.drop_target(),
+        Some(target) => actor.bind_to(target),
     }
     actor.set(flag::REMEMBERED, false);
     actor.set(unit.flags, true);
-    (actor.me.reach[actor.at], actor.me.speed[actor.at]) = (unit.reach, unit.speed);
+    actor.me.reach[actor.at] = unit.reach;
+    // It may not have noticed yet that its pace should change. A speed that is none of its paces is of other rules.
+    let (kind, halt) = (actor.kind(), actor.has(flag::BOMBARDS).then_some(0.0));
+    let paces = [Some(1.0), kind.leash.map(|leash| leash.speed), kind.roam.map(|roam| roam.speed), halt];
+    if paces.into_iter().flatten().any(|pace| actor.sheet.speed * pace == unit.speed) {
+        actor.me.speed[actor.at] = unit.speed;
+    }
 }

@@ -28,7 +28,7 @@ pub(super) fn vet(image: &Image) -> Result<(), LoadError> {
     image.units.iter().try_for_each(|it| unit(it, now).map_err(|what| fault(&format!("unit {}", it.id), what)))
 }
 
-fn whole(Image { whole, zones, .. }: &Image) -> Fault {
+fn whole(Image { whole, zones, pending, published, .. }: &Image) -> Fault {
     require! {
         "the tick": whole.tick <= MAX_TICKS,
         // Slots whose ids are used up are retired, which takes billions of spawns each.
@@ -36,6 +36,8 @@ fn whole(Image { whole, zones, .. }: &Image) -> Fault {
         "a relation": whole.relations.iter().all(|(a, b, _)| a != b),
         "an upgrade's level": whole.upgrades.iter().all(|upgrade| upgrade.2 <= MAX_LEVEL),
         "a sight mask": whole.sight.iter().all(|(_, mask)| mask.clone().checked().is_ok()),
+        // NaN differs from itself.
+        "an event": [pending, published].into_iter().all(|events| events.eq(events)),
         "a zone": zones.iter().all(|zone| is_cause(&zone.cause) && are_times([zone.next_pulse, zone.ends])),
     }
     Ok(())
@@ -67,7 +69,7 @@ fn unit(unit: &UnitRecord, now: u32) -> Fault {
     let link_values = unit.link.iter().flat_map(|link| &link.pools).flat_map(|it| [it.own, it.parent, it.written]);
     require! {
         "its position": [unit.position, unit.home, unit.goal].into_iter().all(is_place),
-        "its facing": is_direction(unit.facing),
+        "its facing": unit.facing.is_normalized(),
         "its movement": [unit.step.x.abs(), unit.step.y.abs(), unit.reach, unit.speed].into_iter().all(is_amount),
         "its flags": unit.flags & !flag::REMEMBERED == 0,
         "its health": is_pool(unit.health, unit.max_health),
@@ -90,7 +92,7 @@ fn unit(unit: &UnitRecord, now: u32) -> Fault {
 fn extras(extras: &Extras) -> Fault {
     let is_target = |target| match target {
         Target::Point(point) => AreaError::check_position(point).is_ok(),
-        Target::Direction(way) => is_direction(way),
+        Target::Direction(way) => way.is_normalized(),
         Target::Caster | Target::Unit(_) => true,
     };
     require! {
@@ -116,10 +118,6 @@ fn is_cause(cause: &Cause) -> bool {
 /// An effect may come from a body's edge, or from behind it.
 fn is_near_world(point: Vec2) -> bool {
     point.abs().cmple(Vec2::splat(4.0 * Index::ANYWHERE)).all()
-}
-
-fn is_direction(way: Vec2) -> bool {
-    (way.length_squared() - 1.0).abs() < 0.01
 }
 
 fn is_amount(value: impl Into<f64>) -> bool {
