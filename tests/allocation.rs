@@ -57,3 +57,19 @@ fn a_steady_tick_allocates_nothing() {
 fn a_steady_tick_allocates_nothing_while_recording_every_event() {
     assert_steady_ticks_allocate_nothing(EventKinds::all());
 }
+
+#[test]
+fn a_steady_snapshot_and_rollback_allocate_next_to_nothing() {
+    let mut battle = Workload::Brawl.scenario(2000).unwrap().start(Config::default()).unwrap().into_battle();
+    let mut snapshot = battle.snapshot();
+    let mut predict = || {
+        let saving = allocations_in(|| battle.snapshot_into(&mut snapshot));
+        (0..4).for_each(|_| battle.step());
+        let returning = allocations_in(|| battle.rollback(&snapshot).unwrap());
+        battle.step();
+        saving + returning
+    };
+    (0..300).for_each(|_| _ = predict());
+    let allocations: usize = (0..50).map(|_| predict()).sum();
+    assert!(allocations <= 50 * 20, "{allocations} in 50 rounds");
+}

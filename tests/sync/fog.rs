@@ -1,0 +1,102 @@
+//! What a faction's feed gives away.
+
+use crate::common::Arena;
+use crate::stage::watching;
+use maniple::{Config, Feed, Order, Replica, Source, StatId, UnitId, vec2};
+
+const RULES: &str = r#"
+tuning.fog = true
+units.scout = { vision_radius = 5, move_speed = 6, pools.health.max = 100, threat = {} }
+units.ghost = { extends = "scout", traits = [{ stealth = true }] }
+units.hound = { extends = "scout", traits = [{ detection = true }] }
+units.sniper = { vision_radius = 30, weapons = [{ damage = 5, range = 25, projectile.speed = 20 }] }
+"#;
+
+struct Watch {
+    arena: Arena,
+    feed: Feed,
+    replica: Replica,
+    scout: UnitId,
+}
+
+impl Watch {
+    /// Of a red scout at the origin.
+    fn new(seed: u64) -> Self {
+        let mut arena = Arena::with(RULES, Config { seed, ..watching() });
+        let (feed, replica) =
+            (Feed::seen_by(arena.rules().faction("red").unwrap()), Replica::new(arena.rules().clone()));
+        Self { scout: arena.add("scout", "red", 0.0, 0.0), arena, feed, replica }
+    }
+
+    fn step(&mut self) -> Vec<u8> {
+        self.arena.step();
+        let update = self.feed.update(&mut self.arena).unwrap();
+        self.replica.apply(&update).unwrap();
+        update
+    }
+
+    fn shows(&mut self, unit: UnitId) -> bool {
+        self.step();
+        self.replica.battle().unit(unit).is_some()
+    }
+}
+
+#[test]
+fn an_enemy_is_shown_while_it_is_in_sight_and_without_its_orders() {
+    let mut watch = Watch::new(0);
+    let enemy = watch.arena.add("scout", "blue", 4.0, 0.0);
+    watch.arena.order(&[enemy], Order::Move(vec2(50.0, 0.0))).unwrap();
+    assert!(watch.shows(enemy));
+    assert_eq!(watch.replica.battle().unit(enemy).unwrap().order(), Order::Stop);
+    watch.arena.run(1.0);
+    assert!(!watch.shows(enemy));
+}
+
+#[test]
+fn stealth_hides_a_unit_until_a_detector_comes() {
+    let mut watch = Watch::new(0);
+    let ghost = watch.arena.add("ghost", "blue", 3.0, 0.0);
+    assert!(!watch.shows(ghost));
+    watch.arena.add("hound", "red", 0.0, 2.0);
+    assert!(watch.shows(ghost));
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_the_seed_or_on_what_hidden_units_do() {
+    let [quiet, busy] = [0, 1].map(|seed| {
+        let mut watch = Watch::new(seed);
+        let hidden = [20.0, 22.0].map(|x| watch.arena.add("scout", "blue", x, 0.0));
+        if seed == 1 {
+            watch.arena.order(&hidden, Order::Move(vec2(90.0, 9.0))).unwrap();
+            watch.arena.set_level(&hidden, 7).unwrap();
+            watch.arena.damage(&hidden[1..], maniple::Damage::new(500.0)).unwrap();
+        }
+        watch.arena.set_level(&[watch.scout], 2).unwrap();
+        (0..20).map(|_| watch.step()).collect::<Vec<_>>()
+    });
+    assert!(quiet == busy);
+}
+
+#[test]
+fn a_shot_out_of_the_fog_gives_away_only_the_kind_and_side_of_its_shooter() {
+    let mut watch = Watch::new(0);
+    let sniper = watch.arena.add("sniper", "blue", 21.25, 0.0);
+    watch.arena.set_source(&[sniper], "secret weapon", Source::default().plus(StatId::ARMOR, 1.0)).unwrap();
+    watch.arena.order(&[sniper], Order::Attack(watch.scout)).unwrap();
+    let (mut shots, mut hits) = (Vec::new(), Vec::new());
+    for _ in 0..45 {
+        let update = watch.step();
+        for secret in [&b"secret weapon"[..], &21.25f32.to_le_bytes()] {
+            assert!(!update.windows(secret.len()).any(|run| run == secret));
+        }
+        let replica = watch.replica.battle();
+        shots.extend(replica.projectiles());
+        hits.extend(replica.events().hits().iter().map(|hit| (hit.attacker, hit.applied)));
+        assert_eq!(replica.unit(watch.scout).unwrap().threat(), []);
+    }
+    let kind = watch.arena.get(sniper).kind();
+    assert!(
+        !shots.is_empty() && shots.iter().all(|it| it.owner == UnitId::NONE && it.kind == kind && it.origin.x < 6.0)
+    );
+    assert_eq!(hits, [(None, 5.0)]);
+}

@@ -1,0 +1,106 @@
+//! Following an authority. The simulation compares what replicas show, tick by tick.
+
+use crate::stage::{RULES, duel, rules};
+use maniple::{Battle, Error, Feed, LoadError, PoolId, Replica, Rules};
+
+fn assert_shows(replica: &Replica, authority: &Battle) {
+    let [ours, theirs] = [replica.battle(), authority].map(|battle| {
+        let units =
+            battle.units().map(|it| (it.id(), it.position(), it.health(), it.pool(PoolId::MANA), it.buffs().len()));
+        (battle.tick(), units.collect::<Vec<_>>(), battle.projectiles().count())
+    });
+    assert_eq!(ours, theirs);
+}
+
+#[test]
+fn a_late_joiner_catches_up_and_follows_on_without_having_the_rules() {
+    let ((mut arena, _), mut feed) = (duel(), Feed::of_all());
+    assert_eq!(feed.catch_up(), None);
+    feed.update(&mut arena).unwrap();
+    arena.run(1.0);
+    let mut replica = Replica::new(Rules::from_toml("").unwrap());
+    assert_eq!(replica.apply(&feed.update(&mut arena).unwrap()), Err(LoadError::OutOfSequence));
+    replica.apply(&feed.catch_up().unwrap()).unwrap();
+    for _ in 0..30 {
+        assert_shows(&replica, &arena);
+        arena.step();
+        replica.apply(&feed.update(&mut arena).unwrap()).unwrap();
+        assert_eq!(replica.battle().events(), arena.events());
+    }
+}
+
+#[test]
+fn an_update_that_is_early_or_repeated_is_refused() {
+    let ((mut arena, _), mut feed) = (duel(), Feed::of_all());
+    let [first, second, third] = [(); 3].map(|()| {
+        arena.step();
+        feed.update(&mut arena).unwrap()
+    });
+    let mut replica = Replica::new(arena.rules().clone());
+    replica.apply(&first).unwrap();
+    assert_eq!((replica.apply(&third), replica.battle().tick()), (Err(LoadError::OutOfSequence), 31));
+    replica.apply(&second).unwrap();
+    assert_eq!(replica.apply(&second), Err(LoadError::OutOfSequence));
+    replica.apply(&third).unwrap();
+    assert_shows(&replica, &arena);
+}
+
+#[test]
+fn an_update_every_few_ticks_carries_the_events_of_all_of_them_once() {
+    let ((mut arena, _), mut feed) = (duel(), Feed::of_all());
+    let (mut replica, mut hits) = (Replica::new(arena.rules().clone()), Vec::new());
+    replica.apply(&feed.update(&mut arena).unwrap()).unwrap();
+    for _ in 0..30 {
+        arena.step();
+        feed.watch(&mut arena).unwrap();
+        hits.extend_from_slice(arena.events().hits());
+    }
+    replica.apply(&feed.update(&mut arena).unwrap()).unwrap();
+    assert!(hits.len() > 3);
+    assert_eq!(replica.battle().events().hits(), hits);
+    replica.apply(&feed.update(&mut arena).unwrap()).unwrap();
+    assert_eq!(replica.battle().events().hits(), []);
+}
+
+#[test]
+fn units_that_stand_still_cost_an_update_nothing() {
+    let [alone, crowded] = [1, 200u8].map(|count| {
+        let (mut arena, mut feed) = (crate::common::Arena::new("units.post.pools.health.max = 9"), Feed::of_all());
+        (0..count).for_each(|x| _ = arena.add("post", "red", 2.0 * f32::from(x), 0.0));
+        feed.update(&mut arena).unwrap();
+        arena.subscribe(maniple::EventKinds::empty());
+        arena.run(1.0);
+        feed.update(&mut arena).unwrap().len()
+    });
+    // Ids are written in up to ten bytes.
+    assert!(crowded <= alone + 2 && crowded < 100, "{crowded} bytes against {alone}");
+}
+
+#[test]
+fn a_replica_follows_a_rollback_and_a_swap_of_rules() {
+    let ((mut arena, _), mut feed) = (duel(), Feed::of_all());
+    let (mut replica, snapshot) = (Replica::new(arena.rules().clone()), arena.snapshot());
+    arena.run(1.0);
+    replica.apply(&feed.update(&mut arena).unwrap()).unwrap();
+    arena.rollback(&snapshot).unwrap();
+    replica.apply(&feed.update(&mut arena).unwrap()).unwrap();
+    assert_shows(&replica, &arena);
+    arena.swap_rules(rules(&format!("{}\n[units.adept]", RULES.replace("400", "900")))).unwrap();
+    replica.apply(&feed.update(&mut arena).unwrap()).unwrap();
+    assert_shows(&replica, &arena);
+    assert_eq!(replica.battle().rules().fingerprint(), arena.rules().fingerprint());
+}
+
+#[test]
+fn a_feed_keeps_to_its_faction_by_name() {
+    let (mut arena, [knight, _]) = duel();
+    arena.withdraw(&[knight]).unwrap();
+    let (mut feed, mut replica) = (Feed::seen_by(arena.rules().faction("red").unwrap()), Replica::new(rules("")));
+    feed.update(&mut arena).unwrap();
+    arena.swap_rules(rules(&format!("{RULES}\n[factions.amber]"))).unwrap();
+    replica.apply(&feed.update(&mut arena).unwrap()).unwrap();
+    assert_eq!(replica.battle().columns().ids(), [knight]);
+
+    let mut other = Battle::new(Rules::from_toml("factions.blue = {}").unwrap(), Default::default()).unwrap();
+    assert_eq!(feed.update(&mut other), Err(Error::FactionGone("red".into())));
+}
