@@ -49,6 +49,8 @@ mod manual {
     mod embedding_rust {}
     #[doc = include_str!("../docs/file-format.md")]
     mod file_format {}
+    #[doc = include_str!("../docs/multiplayer.md")]
+    mod multiplayer {}
     #[doc = include_str!("../docs/pools.md")]
     mod pools {}
     #[doc = include_str!("../docs/progression.md")]
