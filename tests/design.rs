@@ -124,6 +124,30 @@ fn a_victim_that_outheals_its_attacker_is_never_killed() {
     assert_eq!((duel.kills, duel.hits_to_kill, duel.damage_per_second), (0, None, 5.0));
 }
 
+#[test]
+fn a_drain_that_fells_any_victim_does_not_dilute_damage_per_second() {
+    let weapon = "weapons = [{ damage = 3, on_hit = [{ drain = { pool = 'health', amount = '10%' } }] }]";
+    assert_eq!(duel(weapon, "pools.health.max = 100").damage_per_second, 3.0);
+}
+
+#[test]
+fn a_pair_starts_beyond_bonus_range_and_spells_but_not_beyond_heals() {
+    let gap = |keys: &str| {
+        let (sides, kinds) = pair(&format!(
+            "units.b = {{ move_speed = 3, pools.health.max = 9, weapons = [{{ damage = 1, range = 2 }}] }}
+            units.a = {{ extends = 'b', {keys} }}
+            abilities.bolt = {{ range = 40, effects = [{{ damage.amount = 1 }}] }}
+            abilities.mend = {{ range = 40, affects = 'allies', effects = [{{ heal.amount = 1 }}] }}"
+        ));
+        let run = Matchup::of_kinds(&sides, kinds, Budget::Count(1)).unwrap().start(0).unwrap();
+        let places: Vec<_> = run.battle().units().map(|unit| unit.position()).collect();
+        places[0].distance(places[1]) - 1.0
+    };
+    assert!(gap("stats.attack_range_bonus = 20") > 22.0);
+    assert!(gap("rotation = [{ ability = 'bolt' }]") > 40.0);
+    assert!(gap("rotation = [{ ability = 'mend' }]") < 10.0);
+}
+
 const RIVALS: &str = "
     factions = { red = { upgrades.sharp = 1 }, blue = {}, green = { allies = ['red'] } }
     upgrades.sharp.modifiers = [{ stat = 'damage_bonus', add = 30 }]
@@ -206,6 +230,21 @@ fn faults_of_syntax_key_type_and_value_are_listed_together_without_echoes() {
     assert_eq!(found, faults, "{error}");
     assert_eq!(error.problems()[6].path(), "units.ogre.weapons[1].range");
     assert!(error.problems().iter().all(|problem| problem.suggestion().or(problem.advice()).is_some()), "{error}");
+}
+
+#[test]
+fn a_key_from_another_game_gets_ours_and_a_strange_one_gets_the_list() {
+    let text = "[units.ogre]
+        health = 100
+        speed = 3
+        pools.mana = 50
+        weapons = [{ damage = 1, cooldown = 2, burst = { count = 2, flavour = 1 } }]";
+    let error = Rules::from_toml(text).unwrap_err();
+    let hints: Vec<_> = error.problems().iter().map(|it| it.suggestion().or(it.advice()).unwrap()).collect();
+    assert_eq!(
+        hints,
+        ["pools.health.max", "move_speed", "{ max = 50 }", "interval", "it must be one of: count, every"]
+    );
 }
 
 #[test]

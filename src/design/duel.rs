@@ -46,7 +46,7 @@ pub struct Duel {
     pub hits_to_kill: Option<Spread>,
     /// The seconds from the first hit to the death.
     pub seconds_to_kill: Option<Spread>,
-    /// What the attacker takes from a victim of endless health in the long run, by every means.
+    /// What the attacker takes from a victim of endless health in the long run. A drain is not damage.
     pub damage_per_second: f64,
 }
 
@@ -64,8 +64,9 @@ impl Sides {
     /// Has the first kind attack the second, once for each seed, on the current rayon pool. The victim neither moves
     /// nor uses weapons, abilities or auras, and the attacker cannot be hurt.
     pub fn duel(&self, kinds: [KindId; 2], seeds: Range<u64>) -> Result<Duel, DesignError> {
+        let apart = self.striking_distance(kinds)?;
         let kills = |seeds: Range<u64>| {
-            let kills = seeds.into_par_iter().map(|seed| Ok(self.trial(kinds, seed, false)?.kill()));
+            let kills = seeds.into_par_iter().map(|seed| Ok(self.trial(kinds, apart, seed, false)?.kill()));
             kills.collect::<Result<Vec<_>, DesignError>>()
         };
         let first = seeds.start..seeds.end.min(seeds.start.saturating_add(ENDURANCE_TRIALS as u64));
@@ -73,7 +74,7 @@ impl Sides {
         if trials.iter().any(Option::is_some) {
             trials.extend(kills(first.end..seeds.end)?);
         }
-        let rates = first.into_par_iter().map(|seed| Ok(self.trial(kinds, seed, true)?.damage_per_second()));
+        let rates = first.into_par_iter().map(|seed| Ok(self.trial(kinds, apart, seed, true)?.damage_per_second()));
         let rates = rates.collect::<Result<Vec<_>, DesignError>>()?;
         let kills: Vec<_> = trials.iter().flatten().collect();
         Ok(Duel {
@@ -85,13 +86,15 @@ impl Sides {
         })
     }
 
-    fn trial(&self, kinds: [KindId; 2], seed: u64, endless: bool) -> Result<Trial, DesignError> {
+    /// Between the centres: near enough for every weapon, unless another has a minimum range beyond that.
+    fn striking_distance(&self, kinds: [KindId; 2]) -> Result<f32, DesignError> {
         let (attacker, victim) = (self.kind(kinds[0])?, self.mortal(kinds[1])?);
-        // Near enough for every weapon, unless another has a minimum range beyond that.
-        let (nearest, furthest) = self.reaches(attacker).reduce(|a, b| (greater(a.0, b.0), lesser(a.1, b.1))).unzip();
-        let gap = nearest.zip(furthest).map_or(0.0, |(near, far)| greater(near, near + (far - near) / 8.0));
-        let apart = lesser(attacker.radius + victim.radius + gap, MAX_COORDINATE);
+        let common = self.weapon_ranges(kinds[0], 0).reduce(|a, b| (greater(a.0, b.0), lesser(a.1, b.1)));
+        let gap = common.map_or(0.0, |(near, far)| greater(near, near + (far - near) / 8.0));
+        Ok(lesser(attacker.radius + victim.radius + gap, MAX_COORDINATE))
+    }
 
+    fn trial(&self, kinds: [KindId; 2], apart: f32, seed: u64, endless: bool) -> Result<Trial, DesignError> {
         let mut battle =
             Battle::new(self.rules.clone(), Config { seed, events: EventKinds::HITS, ..Config::default() })?;
         let attacker = battle.spawn(Spawn::new(kinds[0], self.factions[0]).order(Order::Hunt))?;
@@ -146,7 +149,8 @@ impl Trial {
             }
             total += hits.map(|hit| f64::from(hit.applied + hit.absorbed)).sum::<f64>();
         }
-        let whole_time = f64::from(DUEL_SECONDS);
+        // A drain of a share of its health ends even this victim before the time is up.
+        let whole_time = f64::from(self.battle.tick()) / f64::from(self.battle.rules().tick_rate());
         match first {
             // An attacker that runs dry early must not be credited with its opening rate.
             Some(first) if last.0 - first.0 > whole_time / 2.0 => (last.1 - first.1) / (last.0 - first.0),

@@ -87,7 +87,7 @@ impl Matchup {
         let (rules, defs) = (&sides.rules, [sides.mortal(kinds[0])?, sides.mortal(kinds[1])?]);
         let count = |kind| budget.count(rules, name(rules, kind)?, &[(kind, 1)]);
         let counts = [count(kinds[0])?, count(kinds[1])?];
-        let ranges = defs.map(|kind| sides.reaches(kind).map(|(_, range)| range).fold(0.0, greater));
+        let ranges = [0, 1].map(|side| sides.reach(kinds[side], side));
         let mut armies = [0, 1].map(|side| Army::new(rules, sides.factions[side], vec![(kinds[side], counts[side])]));
         let gap = if defs.iter().any(|kind| kind.stats[StatId::MOVE_SPEED.index()] > 0.0) {
             greater(ranges[0], ranges[1]) + 2.0 * greater(armies[0].spacing, armies[1].spacing)

@@ -1,7 +1,9 @@
 //! The two factions that units are tried out for.
 
 use super::{DesignError, name};
-use crate::rules::def::{FactionDef, RulesDef};
+use crate::lanes::greater;
+use crate::passes::Engine;
+use crate::rules::def::{Affects, FactionDef, RulesDef};
 use crate::rules::tables::Kind;
 use crate::{Battle, Config, Definition, FactionId, KindId, PoolId, Relation, Rules, RulesError};
 
@@ -32,10 +34,10 @@ impl Sides {
 
     /// The kinds that can both hurt and be hurt. This leaves out those that exist only to be extended.
     pub fn fighters(&self) -> Vec<KindId> {
-        let fights = |&id: &KindId| {
-            self.mortal(id).is_ok_and(|kind| !kind.rotation.is_empty() || self.reaches(kind).next().is_some())
-        };
-        self.rules.all().filter(fights).collect()
+        let is_equipped =
+            |kind: &Kind| kind.equipment.iter().any(|it| !self.rules.0.items[it.index()].weapons.is_empty());
+        let fights = |kind: &Kind| !kind.rotation.is_empty() || !kind.weapons.is_empty() || is_equipped(kind);
+        self.rules.all().filter(|&id| self.mortal(id).is_ok_and(fights)).collect()
     }
 
     pub(super) fn kind(&self, id: KindId) -> Result<&Kind, DesignError> {
@@ -48,11 +50,21 @@ impl Sides {
         kind.pool(PoolId::HEALTH).map(|_| kind).ok_or(DesignError::NoHealth(name(&self.rules, id)?))
     }
 
-    /// The least and the greatest range of each of a kind's weapons, its items' included.
-    pub(super) fn reaches<'a>(&'a self, kind: &'a Kind) -> impl Iterator<Item = (f32, f32)> {
+    /// The least and the greatest range of each weapon that a kind wields on a side, with all its bonuses.
+    pub(super) fn weapon_ranges(&self, id: KindId, side: usize) -> impl Iterator<Item = (f32, f32)> {
         let tables = &self.rules.0;
-        let weapons = kind.equipment.iter().flat_map(|item| &tables.items[item.index()].weapons).chain(&kind.weapons);
-        weapons.map(|&place| &tables.weapons[place as usize]).map(|weapon| (weapon.min_range, weapon.range))
+        let own_share = tables.kinds[id.index()].radius + tables.tuning.range_padding;
+        let traces = Engine::explain(&self.rules, [(id, self.factions[side]); 2], false, false);
+        let weapons = traces.into_iter().map(|trace| trace.weapon);
+        weapons.map(move |it| (tables.weapons[it.weapon as usize].min_range, greater(it.range - own_share, 0.0)))
+    }
+
+    /// From how far a kind can strike, by a weapon or by an ability of its rotation.
+    pub(super) fn reach(&self, id: KindId, side: usize) -> f32 {
+        let tables = &self.rules.0;
+        let abilities = tables.kinds[id.index()].rotation.iter().map(|entry| &tables.abilities[entry.ability.index()]);
+        let attacks = abilities.filter(|ability| !matches!(ability.affects, Affects::Allies | Affects::OtherAllies));
+        self.weapon_ranges(id, side).map(|(_, range)| range).chain(attacks.map(|it| it.range)).fold(0.0, greater)
     }
 }
 

@@ -13,6 +13,19 @@ const EXPECTATIONS: [(&str, &str); 6] = [
     ("struct ", "a table of keys and values in braces"),
 ];
 
+/// Words that designers bring from other games, a key that tells the table, and what is meant there.
+const SYNONYMS: [(&[&str], &str, &str); 9] = [
+    (&["health", "hp", "hit_points", "max_health"], "move_speed", "pools.health.max"),
+    (&["mana"], "move_speed", "pools.mana.max"),
+    (&["armor", "armour", "defense", "defence"], "move_speed", "stats.armor"),
+    (&["speed"], "move_speed", "move_speed"),
+    (&["damage", "attack"], "move_speed", "weapons"),
+    (&["price"], "move_speed", "cost"),
+    (&["name"], "display_name", "display_name"),
+    (&["cooldown", "reload", "attack_speed", "rate"], "interval", "interval"),
+    (&["position"], "center", "center"),
+];
+
 /// How the message begins for a table that should hold one choice.
 pub(super) const NOT_ONE_KEY: &str = "wanted exactly 1 element";
 
@@ -57,10 +70,15 @@ pub(super) fn of_shape(message: &str, written: &str) -> Problem {
     let unknown = |prefix: &str, sort: &str| {
         let (name, known) = message.strip_prefix(prefix)?.rsplit_once("`, expected ")?;
         let top_level = if known.contains("`tuning`") { &FILE_KEYS[..] } else { &[] };
-        Some(Problem::unknown(sort, name, known.split('`').skip(1).step_by(2).chain(top_level.iter().copied())))
+        Some(of_unknown(
+            sort,
+            name,
+            &known.split('`').skip(1).step_by(2).chain(top_level.iter().copied()).collect::<Vec<_>>(),
+        ))
     };
     let mismatch = || {
         let (found, expected) = message.strip_prefix("invalid ")?.split_once(": ")?.1.rsplit_once(", expected ")?;
+        let is_pool = expected == "struct PoolDef";
         let expected = EXPECTATIONS.iter().find(|it| expected.starts_with(it.0)).map_or(expected, |it| it.1);
         let found = match found {
             "map" => "a table",
@@ -70,6 +88,7 @@ pub(super) fn of_shape(message: &str, written: &str) -> Problem {
         let bare = written.trim_matches(['"', '\'']).trim();
         let suggestion = match expected {
             _ if expected.starts_with("a number") && bare.parse::<f64>().is_ok() => Some(bare.into()),
+            _ if is_pool && bare.parse::<f64>().is_ok() => Some(format!("{{ max = {bare} }}")),
             _ if expected.starts_with("`true`") && matches!(bare, "true" | "false") => Some(bare.into()),
             _ if expected.starts_with("a list") && bare != written => Some(format!("[{written}]")),
             _ => None,
@@ -87,4 +106,16 @@ pub(super) fn of_shape(message: &str, written: &str) -> Problem {
         }
         _ => Problem::new(message),
     })
+}
+
+/// A key or a choice that is none of the `known`. The nearest of those is offered only if it may be what was meant.
+fn of_unknown(sort: &str, name: &str, known: &[&str]) -> Problem {
+    let (problem, lower) = (Problem::unknown(sort, name, known.iter().copied()), name.to_lowercase());
+    let synonym = SYNONYMS.iter().find(|(words, mark, _)| words.contains(&&*lower) && known.contains(mark));
+    let is_alike = |nearest: &&str| {
+        let longer = nearest.len().max(lower.len());
+        lower.len() <= 2 * nearest.len() && 2 * strsim::osa_distance(&lower, nearest) <= longer
+    };
+    let suggestion = synonym.map(|it| it.2).or(problem.suggestion().filter(is_alike)).map(String::from);
+    Problem { suggestion, ..problem.advise(format!("it must be one of: {}", known.join(", "))) }
 }
