@@ -30,6 +30,7 @@ fn a_matchup_is_at_equal_count_or_cost_on_any_threads() {
     assert_eq!(units(""), json!(["guard", 20, 20]));
     assert_eq!(units(" --cost"), json!(["guard", 50, 20]));
     assert_eq!(units(" witch guard --cost 110"), json!(["witch", 2, 5]));
+    assert_eq!(units(" witch witch guard --cost 110"), json!(["witch", 2, 5]));
     assert_eq!(units(" --armies"), json!(["red", 12, 4]));
     assert_eq!(units(" --armies --count 7"), json!(["red", 7, 7]));
     let [one, two] = [1, 2].map(|it| desk.says(&format!("matchup squads.toml --count 3 --seeds 9 --threads {it}")));
@@ -50,6 +51,7 @@ fn a_matchup_that_cannot_be_fought_says_why() {
     desk.refuses("matchup free.toml --cost", "`witch` has no `cost`");
     desk.refuses("matchup squads.toml --cost 30", "too small to field `witch`");
     desk.refuses("matchup squads.toml --count 99999999", "more than the limit");
+    desk.refuses("matchup squads.toml --count 0", "above 0");
     desk.refuses("matchup squads.toml --seeds 0", "--seeds");
     desk.refuses("matchup empty.toml", "nothing to pair");
     desk.refuses("matchup empty.toml --armies", "[[armies]]");

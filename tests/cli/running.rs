@@ -1,7 +1,7 @@
 //! `run` and `replay`. What the report's page does is tested in a browser, beside its source.
 
 use crate::{Desk, SQUADS};
-use maniple::{Config, Scenario};
+use maniple::{Battle, Config, Rules, Scenario, Spawn, vec2};
 
 #[test]
 fn run_fights_the_battle_that_the_library_does_whatever_it_writes() {
@@ -25,6 +25,8 @@ fn only_an_earlier_report_is_replaced_unasked() {
     desk.refuses("run main.toml --report notes.html", "--force");
     desk.refuses("run main.toml --report same --record ./same", "different names");
     desk.refuses("run main.toml --record a.replay --report nowhere/a.html", "cannot write nowhere/a.html");
+    desk.refuses("run main.toml --report nowhere/", "does not name a file");
+    desk.refuses("run main.toml --report a.html --units 0", "above 0");
     assert_eq!([desk.read("squads.toml"), desk.read("notes.html")], [SQUADS, "mine"]);
     assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 3);
 
@@ -64,4 +66,22 @@ fn a_long_battle_keeps_fewer_frames_evenly_and_its_last() {
     let ticks = page.split("{\"tick\":").skip(1).map(|rest| rest.split(',').next().unwrap().parse().unwrap());
     // Ten frames a second would be 4,502, and it takes two halvings to stay within 2,000.
     assert_eq!(ticks.collect::<Vec<u32>>(), (0..=4500).step_by(4).chain([4501]).collect::<Vec<_>>());
+}
+
+#[test]
+fn armies_that_a_game_spawns_after_it_starts_recording_are_sampled_too() {
+    let rules = Rules::from_toml("factions.red = {}\nunits.post = {}").unwrap();
+    let post = Spawn::new(rules.unit("post").unwrap(), rules.faction("red").unwrap());
+    let mut battle = Battle::new(rules, Config::default()).unwrap();
+    battle.start_recording(100).unwrap();
+    let spawns: Vec<_> = (0..60_000u16).map(|at| post.at(vec2((at % 250).into(), (at / 250).into()))).collect();
+    battle.spawn_all(&spawns).unwrap();
+    battle.step();
+
+    let desk = Desk::new();
+    desk.write("game.replay", battle.stop_recording().unwrap().to_bytes());
+    desk.says("replay game.replay --report game.html");
+    let page = desk.read("game.html");
+    let shown: u32 = page.split_once("\"shown\":").unwrap().1.split(',').next().unwrap().parse().unwrap();
+    assert!(shown.abs_diff(25_000) < 1_000, "{shown}");
 }

@@ -1,13 +1,14 @@
 //! `maniple matchup`.
 
 use crate::Answer;
-use crate::options::Trials;
+use crate::options::{Trials, headcount};
 use crate::terminal::{self, bold, counted, name, number, percent, table};
 use anyhow::{Result, ensure};
 use maniple::design::{self, Budget, Project, Record, SideRecord};
 use maniple::{KindId, Rules};
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 const USUAL_COUNT: usize = 20;
@@ -31,7 +32,7 @@ pub struct Matchup {
     #[arg(long, conflicts_with_all = ["units", "factions"])]
     armies: bool,
     /// Give each side this many units
-    #[arg(long, value_name = "N", conflicts_with = "cost")]
+    #[arg(long, value_name = "N", conflicts_with = "cost", value_parser = headcount)]
     count: Option<usize>,
     /// Give each side what this buys [default: 20 of the dearest unit, or the dearest faction's armies]
     #[arg(long, value_name = "BUDGET", value_parser = budget)]
@@ -91,7 +92,9 @@ impl Matchup {
     fn of_pairs<'a>(&self, rules: &'a Rules) -> Result<(Option<Budget>, Vec<Named<'a, design::Matchup>>)> {
         let [sides, _] = self.trials.sides(rules)?;
         let chosen = self.units.iter().map(|unit| rules.unit(unit)).collect::<Result<Vec<_>, _>>()?;
-        let kinds = if chosen.is_empty() { sides.fighters() } else { chosen };
+        let mut kinds = if chosen.is_empty() { sides.fighters() } else { chosen };
+        let mut seen = BTreeSet::new();
+        kinds.retain(|&kind| seen.insert(kind));
         ensure!(!kinds.is_empty(), "no unit has both health and a weapon, so there is nothing to pair");
         let count = kinds.len();
         ensure!(count <= MAX_KINDS, "{count} units are more than the limit of {MAX_KINDS}; name those to pair");

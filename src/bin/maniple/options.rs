@@ -11,6 +11,11 @@ use std::ops::Range;
 /// Enough for an interval of a tenth of a percent.
 const MAX_SEEDS: i64 = 1_000_000;
 
+/// Reads a number of units. The library refuses too many, and names its limit.
+pub fn headcount(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&count| count > 0).ok_or("it must be a whole number above 0")
+}
+
 #[derive(Args)]
 pub struct Cores {
     /// Threads to use. No result depends on it [default: one for each core]

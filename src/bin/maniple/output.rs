@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use std::fs::File;
 use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 /// A place that was found fit for a file before the work on that file began.
 pub struct Output {
@@ -28,7 +28,8 @@ impl Output {
         let name = shown.display();
         let Ok(path) = shown.canonicalize() else {
             let folder = shown.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-            let file = shown.file_name().with_context(|| format!("`{name}` does not name a file"))?;
+            let file = shown.file_name().filter(|_| !name.to_string().ends_with(is_separator));
+            let file = file.with_context(|| format!("`{name}` does not name a file"))?;
             let folder = folder.canonicalize().with_context(|| format!("cannot write {name}"))?;
             return Self { shown: shown.into(), path: folder.join(file), replaces: false }.probed();
         };

@@ -1,7 +1,7 @@
 //! `maniple run`.
 
 use crate::Answer;
-use crate::options::Cores;
+use crate::options::{Cores, headcount};
 use crate::output::{Output, Replace};
 use crate::report::{self, Heading, Report};
 use crate::terminal::{self, bold, name, printable, table};
@@ -31,7 +31,7 @@ pub struct Run {
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// Scale the armies to this many units in all
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = headcount)]
     units: Option<usize>,
     #[command(flatten)]
     cores: Cores,

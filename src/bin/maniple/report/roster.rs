@@ -33,13 +33,15 @@ pub struct Roster {
 
 impl Roster {
     pub fn new(battle: &Battle) -> Self {
-        let share = SHOWN as f64 / battle.unit_count() as f64;
+        let share = fair_share(battle);
         let mut roster = Self { members: Vec::new(), cast: Vec::new(), fielded: BTreeMap::new(), share };
         battle.units().for_each(|unit| roster.enlist(unit));
         roster
     }
 
     pub fn watch(&mut self, battle: &Battle) {
+        // A game may start recording before it spawns its armies.
+        self.share = self.share.min(fair_share(battle));
         let spawned = battle.events().presence().iter().filter(|event| event.change == PresenceChange::Spawned);
         spawned.filter_map(|event| battle.unit(event.unit.id)).for_each(|unit| self.enlist(unit));
     }
@@ -64,4 +66,8 @@ impl Roster {
         self.cast.extend(slot.map(|_| member));
         *self.fielded.entry(member.troop).or_default() += 1;
     }
+}
+
+fn fair_share(battle: &Battle) -> f64 {
+    SHOWN as f64 / battle.unit_count() as f64
 }
