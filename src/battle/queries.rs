@@ -126,7 +126,7 @@ impl Space<'_> {
                 && (!filter.reads_tags() || by_tags())
                 && seen_by.is_none_or(|faction| is_in_sight(facts, self.index, faction, body, |row| self.sheets[row]))
         };
-        Ok((Filter(category::sides(factions), category::layers(filter.layers)), accept))
+        Ok((Filter(facts.relations.sides(factions), category::layers(filter.layers)), accept))
     }
 }
 

@@ -193,7 +193,7 @@ impl Scene<'_> {
         let spared = self.spared(cause, affects);
         let (mut struck, mut last): (SmallVec<[u32; 16]>, _) =
             (cause.target.into_iter().chain([spared]).collect(), *cause);
-        let filter = Filter(category::sides(factions), category::target_layers(targets.layers));
+        let filter = Filter(self.facts.relations.sides(factions), category::target_layers(targets.layers));
         for number in 1..=bounce.count {
             let fresh = |body: &Body| {
                 category::among(body.category, factions) && !struck.contains(&body.row) && self.passes(targets, body)

@@ -77,7 +77,10 @@ impl<'a> Scene<'a> {
                     let Reach { index, area: region, filter, spared, .. } = self.reach(area, targets, &cause);
                     let letter = Cause { origin: region.origin, ..cause }.delivery(NO_ROW, grant);
                     let mut send_to = out.mail.broadcasts.post(letter);
-                    if category::sides_are_exact(self.tables) && spared == NO_ROW && !targets.reads_tags() {
+                    if category::sides_are_exact(self.tables.factions.len())
+                        && spared == NO_ROW
+                        && !targets.reads_tags()
+                    {
                         index.query_rows(&region, filter, send_to);
                     } else {
                         self.each_in(area, targets, &cause, |body, _, _| send_to(&[body.row]));
@@ -130,7 +133,7 @@ impl<'a> Scene<'a> {
         Reach {
             index: if effect.corpses { &self.intel.corpses } else { self.index },
             area: Area { shape: effect.shape, origin, direction },
-            filter: Filter(category::sides(factions), category::layers(targets.layers)),
+            filter: Filter(self.facts.relations.sides(factions), category::layers(targets.layers)),
             factions,
             spared: self.spared(cause, effect.affects),
         }

@@ -143,7 +143,7 @@ impl Scene<'_> {
     fn nearest_enemy(&self, cause: &Cause, targets: &UnitFilter, radius: f32, unwanted: u32) -> Option<u32> {
         let enemies =
             self.facts.relations.reached(self.facts.sheets.get(cause.dealer.sheet).offense.faction, Affects::Enemies);
-        let filter = Filter(category::sides(enemies), category::target_layers(targets.layers));
+        let filter = Filter(self.facts.relations.sides(enemies), category::target_layers(targets.layers));
         let accept = |body: &Body| {
             category::among(body.category, enemies) && body.category & unwanted == 0 && self.passes(targets, body)
         };

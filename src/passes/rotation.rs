@@ -113,7 +113,7 @@ impl Actor<'_, '_> {
         let index = if ability.corpses { &scene.intel.corpses } else { scene.index };
         let filter = || {
             Filter(
-                category::sides(self.facts.relations.reached(Some(self.sheet.faction), ability.affects)),
+                self.facts.relations.sides(self.facts.relations.reached(Some(self.sheet.faction), ability.affects)),
                 category::layers(ability.targets.layers),
             )
         };

@@ -39,7 +39,7 @@ pub(crate) fn is_watched<'a>(
 ) -> bool {
     let (allies, furthest, mut seen) =
         (facts.relations.with(faction, Relation::Allied), body.radius + facts.sheets.furthest_vision(), false);
-    let filter = Filter(category::sides(allies), u32::MAX);
+    let filter = Filter(facts.relations.sides(allies), u32::MAX);
     index.search(body.position, 0.0, furthest, filter, |seer| {
         let reaches = |sheet: &Sheet| seer.gap(body.position) <= body.radius + sheet.stat(StatId::VISION_RADIUS);
         seen |= category::among(seer.category, allies) && watcher(seer.row as usize).is_some_and(reaches);
@@ -140,8 +140,10 @@ impl<'a> Seeker<'a> {
 
     /// The nearest enemy anywhere, seen or not: a hunter knows which way to go.
     #[inline(never)]
-    pub fn prey(&self) -> Option<Body> {
-        self.nearest(Index::ANYWHERE, Index::ANYWHERE, |body| self.can_hit(body))
+    pub fn prey(&self, last_seen_at: Option<Vec2>) -> Option<Body> {
+        self.nearest(last_seen_at.map_or(Index::ANYWHERE, |place| place.distance(self.from)), Index::ANYWHERE, |body| {
+            self.can_hit(body)
+        })
     }
 
     /// The best of the bodies whose priority is unusual in one direction.

@@ -227,7 +227,8 @@ fn choose(
             let beat =
                 || (scene.facts.now / interval).wrapping_add(unit.ordinal() / interval).is_multiple_of(HUNT_EVERY);
             if unit.me.duty[at] == Duty::Hunt && (urgent || held.is_some() || !unit.has(flag::HAS_GOAL) || beat()) {
-                unit.set_goal(seeker.prey().map(|prey| prey.position));
+                let last = unit.has(flag::HAS_GOAL).then(|| Vec2::new(unit.me.goal_x[at], unit.me.goal_y[at]));
+                unit.set_goal(seeker.prey(last).map(|prey| prey.position));
             }
         }
     }

@@ -112,7 +112,7 @@ impl Scene<'_> {
         }
         let area = Area { shape: Shape::Circle { radius }, origin: cause.aim, direction: Vec2::X };
         let mut send_to = out.mail.broadcasts.post(cause.delivery(NO_ROW, grant));
-        self.index.query(&area, Filter(category::sides(factions), u32::MAX), |body, _| {
+        self.index.query(&area, Filter(self.facts.relations.sides(factions), u32::MAX), |body, _| {
             let has_table = || self.tables.kinds[self.bodies.kind[body.row as usize].index()].threat.is_some();
             if category::among(body.category, factions) && Some(body.row) != cause.target && has_table() {
                 send_to(&[body.row]);

@@ -4,7 +4,7 @@ use super::grid::{Grid, SLACK};
 use super::layout::{CellBox, PATCH_COLUMNS, PATCH_STRIPS};
 use super::{Body, Filter};
 use crate::lanes::{self, greater, lesser};
-use glam::Vec2;
+use glam::{Vec2, Vec2Swizzles};
 use wide::f32x8;
 
 #[derive(Clone, Copy)]
@@ -12,14 +12,12 @@ struct Node {
     low: Vec2,
     high: Vec2,
     categories: u32,
-    /// A leaf's patch, wrapped into the grid.
-    patch: [i32; 2],
 }
 
 impl Node {
     fn join(self, other: Self) -> Self {
         let (low, high) = (self.low.min(other.low), self.high.max(other.high));
-        Self { low, high, categories: self.categories | other.categories, ..self }
+        Self { low, high, categories: self.categories | other.categories }
     }
 
     #[inline(always)]
@@ -63,13 +61,13 @@ impl FarTree {
         let high = Vec2::from(high.map(|axis| axis.to_array().into_iter().fold(f32::NEG_INFINITY, greater)));
         let size = grid.layout.cell * Vec2::new(PATCH_COLUMNS as f32, PATCH_STRIPS as f32);
         if (high - low).cmple(size).all() {
-            return self.leaves.push(Node { low, high, categories, patch });
+            return self.leaves.push(Node { low, high, categories });
         }
         self.strays.clear();
         grid.sweep(cells, Filter::ALL, |near| {
             for Body { position, category, .. } in near.live.lanes().map(|lane| grid.body(near.at as usize + lane)) {
                 let place = (position / size).floor().to_array().map(|patches| patches as i32);
-                self.strays.push((place, Node { low: position, high: position, categories: category, patch }));
+                self.strays.push((place, Node { low: position, high: position, categories: category }));
             }
         });
         self.strays.sort_unstable_by_key(|&(place, _)| place);
@@ -83,7 +81,7 @@ impl FarTree {
         &self,
         grid: &Grid,
         center: Vec2,
-        bound: &mut f32,
+        mut bound: f32,
         filter: Filter,
         visit: &mut impl FnMut(Body) -> f32,
     ) {
@@ -94,15 +92,19 @@ impl FarTree {
         while depth > 0 {
             depth -= 1;
             let (at, leaves, distance_squared) = pending[depth];
-            let (node, reach) = (&self.nodes[at], (*bound + grid.largest_radius) * SLACK);
+            let (node, reach) = (&self.nodes[at], (bound + grid.largest_radius) * SLACK);
             if !filter.passes(node.categories) || distance_squared > reach * reach {
                 continue;
             }
             if leaves == 1 {
-                let cells = CellBox::of_patch(node.patch[0], node.patch[1]);
-                grid.nearest_within(cells, center, *bound, filter, |body| {
-                    *bound = lesser(*bound, visit(body));
-                    *bound
+                // From afar, only a sliver along the near side can be within reach.
+                let away = center.clamp(node.low, node.high) - center;
+                let half = (reach * reach - away.yx() * away.yx()).map(|squared| greater(squared, 0.0).sqrt());
+                let [low, high] = [center - half, center + half].map(|corner| corner.clamp(node.low, node.high));
+                let cells = grid.layout.between(low, high);
+                grid.nearest_within(cells, center, bound, filter, |body| {
+                    bound = lesser(bound, visit(body));
+                    bound
                 });
                 continue;
             }

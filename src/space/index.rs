@@ -159,8 +159,17 @@ impl Index {
             loop {
                 radius = lesser(radius, bound);
                 if radius > WIDEST_SWEEP * strip {
-                    level.far().search(grid, center, &mut bound, filter, &mut visit);
-                    break;
+                    // A caller's guess is worth a try. Rings that have merely grown this wide are not.
+                    radius = if radius == first { first } else { bound };
+                    level.far().search(grid, center, radius, filter, &mut |body| {
+                        bound = lesser(bound, visit(body));
+                        bound
+                    });
+                    if bound <= radius {
+                        break;
+                    }
+                    radius = bound;
+                    continue;
                 }
                 let cells = grid.around(center, radius);
                 grid.nearest_within(cells, center, radius, filter, |body| {

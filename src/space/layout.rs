@@ -17,6 +17,7 @@ pub(super) const PATCH_STRIPS: u32 = 8;
 pub(super) const STRETCH_COLUMNS: u32 = 8;
 
 const SAMPLES: usize = 128;
+const RUN: usize = 64;
 const MOST_CELLS_PER_BODY: usize = 4;
 /// Keeps the cell number of any coordinate inside an `i32`.
 const LEAST_CELL: f32 = 1.0 / 1024.0;
@@ -119,12 +120,14 @@ impl Layout {
     }
 }
 
-/// The distance between neighbours, if so many rows are far from the next that sorting them would pay.
+/// The distance between neighbours, if sorting the rows would pay: many are far from the next, or they run across
+/// the strips and not along them.
 pub(crate) fn scattered_spacing(discs: Discs<'_>) -> Option<f32> {
     const FAR: f32 = 24.0;
     let mut sample = Sample::take(discs)?;
     let spacing = greater(sample.spacing_if_even(), LEAST_CELL);
-    (quantile(&mut sample.to_next[..sample.count], 0.75) > FAR * spacing).then_some(spacing)
+    let scattered = quantile(&mut sample.to_next[..sample.count], 0.75) > FAR * spacing;
+    (scattered || quantile(&mut sample.rise[..sample.count], 0.5) > FAR * spacing).then_some(spacing)
 }
 
 struct Sample {
@@ -136,6 +139,8 @@ struct Sample {
     radius: [f32; SAMPLES],
     /// The distance to the next row, which is usually a neighbour.
     to_next: [f32; SAMPLES],
+    /// How far above or below it the row is that comes [`RUN`] later.
+    rise: [f32; SAMPLES],
 }
 
 impl Sample {
@@ -144,7 +149,7 @@ impl Sample {
         // The golden ratio keeps the picks from falling in step with a formation's ranks.
         let (stride, zeros) = (len.div_ceil(SAMPLES).max(1), [0.0; SAMPLES]);
         let jitter = |start: usize| ((start as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize;
-        let mut sample = Self { count: 0, stride, x: zeros, y: zeros, radius: zeros, to_next: zeros };
+        let mut sample = Self { count: 0, stride, x: zeros, y: zeros, radius: zeros, to_next: zeros, rise: zeros };
         for start in (0..len).step_by(stride) {
             let end = lesser(start + stride, len);
             let from = start + jitter(start) % (end - start);
@@ -152,6 +157,7 @@ impl Sample {
             let (at, next) = (sample.count, (row + 1) % len);
             (sample.x[at], sample.y[at], sample.radius[at]) = (discs.x[row], discs.y[row], discs.radius[row]);
             sample.to_next[at] = Vec2::new(discs.x[next] - discs.x[row], discs.y[next] - discs.y[row]).length();
+            sample.rise[at] = (discs.y[(row + RUN) % len] - discs.y[row]).abs();
             sample.count += 1;
         }
         (sample.count > 0).then_some(sample)

@@ -43,8 +43,14 @@ impl Relations {
             for (sets, member) in [(&mut self.hostile, Relation::Hostile), (&mut self.allied, Relation::Allied)] {
                 sets[from.index()] = sets[from.index()] & !(1 << to.0) | u64::from(relation == member) << to.0;
             }
-            self.hostile_sides[from.index()] = super::category::sides(self.hostile[from.index()]);
+            self.hostile_sides[from.index()] = self.sides(self.hostile[from.index()]);
         }
+    }
+
+    /// The side bits that let a set of factions through a filter.
+    #[inline]
+    pub fn sides(&self, factions: u64) -> u32 {
+        super::category::sides(factions, self.hostile.len())
     }
 
     pub fn between(&self, a: FactionId, b: FactionId) -> Relation {

@@ -287,10 +287,11 @@ impl Sheet {
         self.detects = winner!(sources, Override::Trait(Trait::Detection(it)) => it).unwrap_or(false);
         let stealth = winner!(sources, Override::Trait(Trait::Stealth(it)) => it).unwrap_or(false);
         let priority = self.stat(StatId::TARGETING_PRIORITY);
-        self.category = category::of(self.faction, self.movement.layer(), self.mortal && !self.invulnerable)
-            | (u32::from(stealth) * category::STEALTH)
-            | (u32::from(priority > USUAL_PRIORITY) * category::RAISED)
-            | (u32::from(priority < USUAL_PRIORITY) * category::LOWERED);
+        self.category =
+            category::of(self.faction, tables.factions.len(), self.movement.layer(), self.mortal && !self.invulnerable)
+                | (u32::from(stealth) * category::STEALTH)
+                | (u32::from(priority > USUAL_PRIORITY) * category::RAISED)
+                | (u32::from(priority < USUAL_PRIORITY) * category::LOWERED);
     }
 
     fn derive_offense(&mut self, tables: &Tables, sources: &Sources<'_>) {
