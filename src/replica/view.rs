@@ -11,6 +11,7 @@ use crate::state::{
     Cause, Condition, Dealer, Dice, Extras, Loadout, NO_ROW, Relation, Target, UnitId, category, column, flag,
 };
 use glam::Vec2;
+use std::hash::{BuildHasher, RandomState};
 use hashbrown::HashSet;
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -36,6 +37,9 @@ pub(super) struct View {
     /// By each unit's index, now and at the look before.
     now: Vec<Sighting>,
     before: Vec<Sighting>,
+    /// The ids of shots and zones are mixed from the seed and their owner, which a client could unmix. This keyed
+    /// hash of them cannot be undone.
+    alias: RandomState,
 }
 
 const NOBODY: UnitRef = UnitRef { id: UnitId::NONE, user_data: 0 };
@@ -125,15 +129,18 @@ impl View {
             if self.hide(&mut shot.target, battle) {
                 *aim = position.move_towards(*aim, 1.0);
             }
-            (shot.dice, shot.expected) = (Dice(0), 0.0);
+            (shot.id, shot.dice, shot.expected) = (self.alias.hash_one(shot.id), Dice(0), 0.0);
             shown
         });
         image.zones.retain_mut(|zone| {
             let shown = is_own(zone.cause.dealer) || self.sees(zone.cause.aim, battle);
             let dealer = Dealer { id: self.known_id(zone.cause.dealer.id, battle), ..Dealer::NOBODY };
             zone.cause = Cause { dealer, dice: Dice(0), origin: zone.cause.aim, ..zone.cause };
+            zone.id = self.alias.hash_one(zone.id);
             shown
         });
+        image.shots.sort_unstable_by_key(|record| record.shot.id);
+        image.zones.sort_unstable_by_key(|zone| zone.id);
     }
 
     /// Of a sheet that only shots and charms name, a faction learns the kind and the side.
@@ -225,7 +232,10 @@ impl View {
         };
         events.shots.retain_mut(|event| at(&mut event.unit, event.position));
         events.zones.retain_mut(|event| at(&mut event.unit, event.position));
+        events.shots.iter_mut().for_each(|event| event.shot = self.alias.hash_one(event.shot));
+        events.zones.iter_mut().for_each(|event| event.zone = self.alias.hash_one(event.zone));
         events.custom_effects.retain_mut(|event| {
+            event.order = 0;
             event.target = event.target.filter(|&target| seen(target));
             at(&mut event.unit, event.position)
         });
