@@ -92,7 +92,9 @@ impl Battle {
     pub fn despawn_all(&mut self, units: &[UnitId]) -> Result<(), Error> {
         self.record(|| Command::Despawn { units: units.into() });
         units.iter().try_for_each(|&unit| self.row(unit).map(drop))?;
-        passes::despawn(&mut self.engine, &mut self.state, units);
+        const WORTH_SHARING: usize = 256;
+        let Self { state, engine, pool, .. } = self;
+        pool.run_if(units.len() > WORTH_SHARING, |workers| passes::despawn(engine, state, units, workers));
         self.conclude();
         Ok(())
     }

@@ -38,7 +38,7 @@ impl Engine {
         let mut corpses = self.take_all(|out| &mut out.corpses);
         if !corpses.is_empty() {
             corpses.sort_unstable();
-            roster::despawn(self, state, &corpses);
+            roster::despawn(self, state, &corpses, 1);
             corpses.clear();
         }
         self.workers[0].out.corpses = corpses;

@@ -20,7 +20,6 @@ const CHUNK_ROWS: std::ops::RangeInclusive<usize> = 1024..=4096;
 #[derive(Default)]
 pub(super) struct Scratch {
     pub marks: Marks,
-    pub due: Vec<u32>,
     pub aims: Aims,
     pub pair_finder: PairFinder,
     /// Pairs of bodies from different batches.

@@ -58,7 +58,7 @@ pub(crate) fn spawn(
 }
 
 /// Passes over ids that are already gone.
-pub(crate) fn despawn(engine: &mut Engine, state: &mut State, units: &[UnitId]) {
+pub(crate) fn despawn(engine: &mut Engine, state: &mut State, units: &[UnitId], workers: usize) {
     if !state.links.of_child.is_empty() {
         units.iter().for_each(|&unit| engine.orphan(state, unit));
     }
@@ -90,7 +90,7 @@ pub(crate) fn despawn(engine: &mut Engine, state: &mut State, units: &[UnitId]) 
         (*filler, last) = (last as u32, last + 1);
     }
     drop(columns);
-    state.units.swap_rows(&gaps, 1);
+    state.units.swap_rows(&gaps, workers);
     state.units.set_len(len);
     gaps.clear();
     engine.gaps = gaps;

@@ -49,7 +49,7 @@ pub(crate) fn is_watched<'a>(
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Seeker<'a> {
+pub(crate) struct Seeker<'a> {
     scene: Scene<'a>,
     pub from: Vec2,
     sheet: &'a Sheet,

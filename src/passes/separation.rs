@@ -55,7 +55,8 @@ impl Pushes {
 
     pub fn sum(&mut self, scene: Scene<'_>, pushers: &Pushers<'_>, workers: &mut [Worker]) {
         *self.at_rest.get_mut() = true;
-        share(workers, pushers.index.batches(), |worker, batch| {
+        let batches = pushers.index.batches(workers.len());
+        share(workers, batches, |worker, batch| {
             zone!("Separation chunk");
             timed!(worker.stopwatch, Separation, {
                 let Scratch { pair_finder, crossing, .. } = &mut worker.scratch;

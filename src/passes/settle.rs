@@ -2,7 +2,7 @@
 //! stats that changed. Between ticks, a unit is therefore always up to date.
 
 use super::engine::Worker;
-use super::refit::{fit_pools, fit_weapons};
+use super::unit::{fit_pools, fit_weapons};
 use super::{Actor, Engine, Outbox, movement, upkeep};
 use crate::lanes::{Marks, pipelined, warm};
 use crate::rules::tables::Kind;

@@ -61,10 +61,7 @@ impl Engine {
             zone!("Decide chunk");
             let Worker { stopwatch, out, scratch } = worker;
             let chunk = &mut Chunk { scene, me: &mut me, out };
-            let due = timed!(stopwatch, Pulses, {
-                let due = upkeep::due(chunk.me, scene.facts.now, &mut scratch.marks);
-                upkeep::still_due(chunk, due, &mut scratch.due)
-            });
+            let due = timed!(stopwatch, Pulses, upkeep::due(chunk.me, scene.facts.now, &mut scratch.marks));
             chunk.me.warm_timers(scene.tables, due.iter().map(|&at| at as usize));
             timed!(stopwatch, Abilities, rotation::act(chunk, due));
             timed!(stopwatch, Pulses, upkeep::pulse(chunk, due));

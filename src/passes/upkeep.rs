@@ -3,10 +3,9 @@
 use super::engine::Worker;
 use super::{Actor, Chunk, Scene};
 use crate::lanes::{Marks, Mask, has_any, load, warm};
+use crate::rules::Definition;
 use crate::rules::tables::Effects;
-use crate::rules::{Definition, Time};
-use crate::state::events::EventKinds;
-use crate::state::{ActiveZone, Bodies, Cause, DamageSource, Dealer, Purpose, Selves, Split, Trail, flag};
+use crate::state::{ActiveZone, Bodies, Cause, DamageSource, Dealer, Purpose, Selves, Trail, flag};
 use crate::work::{share, timed};
 use wide::u32x8;
 
@@ -18,39 +17,6 @@ pub(super) fn due<'m>(me: &Selves<'_>, now: u32, marks: &'m mut Marks) -> &'m [u
         let due = load(due, at);
         has_any(due, u32::MAX) & Mask::below(due, later)
     })
-}
-
-/// Puts off the visits that a refresh has left with nothing to do, which among auras is most. Returns the rest.
-#[inline(never)]
-pub(super) fn still_due<'r>(chunk: &mut Chunk<'_, '_>, rows: &[u32], rest: &'r mut Vec<u32>) -> &'r [u32] {
-    let (scene, me, now) = (chunk.scene, &mut *chunk.me, Time::at(chunk.scene.facts.now));
-    rest.clear();
-    rest.extend_from_slice(rows);
-    if scene.tables.has_agendas || scene.facts.subscribed.contains(EventKinds::POOLS) {
-        return rest;
-    }
-    let len = me.len();
-    let (sheets, flags, health) = (&scene.bodies.sheet[me.first..][..len], &me.flags[..len], &me.health[..len]);
-    let (buffs, due) = (&me.buffs[..len], &mut me.due[..len]);
-    rows.iter().for_each(|&at| warm(buffs, at as usize));
-    // As in `Marks`, no store's address hangs on a long computation.
-    for (&row, postponed) in rows.iter().zip(&mut *rest) {
-        let (at, sheet) = (row as usize, scene.facts.sheets.get(sheets[row as usize]));
-        let (next, has_more) =
-            (buffs[at].next_event(), flags[at] & (flag::HAS_EXTRAS | flag::TENDED | flag::STALE) != 0);
-        let idle = next.is_some_and(|next| next > now)
-            & (health[at] > 0.0)
-            & !(has_more | sheet.tended)
-            & sheet.auras.is_empty();
-        *postponed = next.unwrap_or_default().next_tick() * u32::from(idle);
-    }
-    let mut kept = 0;
-    for (place, &row) in rows.iter().enumerate() {
-        let postponed = rest[place];
-        due[row as usize] = postponed.max(scene.facts.now);
-        (rest[kept], kept) = (row, kept + usize::from(postponed == 0));
-    }
-    &rest[..kept]
 }
 
 #[inline(never)]

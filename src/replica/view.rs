@@ -11,8 +11,8 @@ use crate::state::{
     Cause, Condition, Dealer, Dice, Extras, Loadout, NO_ROW, Relation, Target, UnitId, category, column, flag,
 };
 use glam::Vec2;
-use std::hash::{BuildHasher, RandomState};
 use hashbrown::HashSet;
+use std::hash::{BuildHasher, RandomState};
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Knowledge {

@@ -102,6 +102,12 @@ impl Grid {
         self.fullest_cell as usize
     }
 
+    /// How many bodies the strip of the middle one holds.
+    pub(super) fn usual_strip(&self) -> usize {
+        let first = self.cells[..self.len()].get(self.len() / 2).map_or(0, |cell| cell & !(self.layout.columns - 1));
+        (self.starts[(first + self.layout.columns) as usize] - self.starts[first as usize]) as usize
+    }
+
     /// The bodies of each cell.
     pub fn cells(&self) -> impl Iterator<Item = Range<usize>> {
         self.starts.windows(2).map(|cell| cell[0] as usize..cell[1] as usize)

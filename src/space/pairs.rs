@@ -11,8 +11,9 @@ use crate::lanes::{self, LANES, Marks, Mask, le, lesser, load_from, pack, rows_f
 use std::ops::Range;
 use wide::{f32x8, u32x8};
 
-/// Large enough that few pairs reach out of a batch, small enough to stay in the cache.
-const BATCH: usize = 4096;
+/// A batch spans enough strips that few pairs reach out of it, and is otherwise small enough to stay in the cache.
+const STRIPS_A_BATCH: usize = 8;
+const LEAST_BATCH: usize = 4096;
 /// How many neighbours along its strip each body is tested against in any case.
 pub(super) const NEIGHBOURS: usize = 4;
 
@@ -31,11 +32,13 @@ impl Index {
     }
 
     /// Every body, in batches that can be searched for pairs at the same time.
-    pub fn batches(&self) -> impl DoubleEndedIterator<Item = Batch> + Send {
-        self.grids().enumerate().flat_map(|(level, grid)| {
+    pub fn batches(&self, workers: usize) -> impl DoubleEndedIterator<Item = Batch> + Send {
+        self.grids().enumerate().flat_map(move |(level, grid)| {
+            let wanted = (STRIPS_A_BATCH * grid.usual_strip()).min(grid.len().div_ceil(2 * workers));
+            let size = wanted.max(LEAST_BATCH).next_multiple_of(LANES);
             (0..grid.len())
-                .step_by(BATCH)
-                .map(move |first| Batch { level, bodies: first..lesser(first + BATCH, grid.len()) })
+                .step_by(size)
+                .map(move |first| Batch { level, bodies: first..lesser(first + size, grid.len()) })
         })
     }
 }

@@ -91,6 +91,7 @@ fn a_shot_out_of_the_fog_gives_away_only_the_kind_and_side_of_its_shooter() {
         }
         let replica = watch.replica.battle();
         shots.extend(replica.projectiles());
+        assert!(watch.arena.projectiles().all(|real| shots.iter().all(|shown| shown.id != real.id)));
         hits.extend(replica.events().hits().iter().map(|hit| (hit.attacker, hit.applied)));
         assert_eq!(replica.unit(watch.scout).unwrap().threat(), []);
     }

@@ -1,8 +1,16 @@
 //! What can happen to one unit. Passes and commands alike go through here.
 
 mod buffs;
+mod casting;
 mod orders;
 mod pools;
+mod refit;
+mod rewards;
+mod roaming;
+mod threat;
+
+pub use casting::{CastRefusal, CastStart};
+pub(super) use refit::{fit_pools, fit_weapons};
 
 use super::Outbox;
 use crate::rules::tables::{Kind, Tables};

@@ -1,7 +1,8 @@
 //! Idle units that wander, and the leash that pulls them home.
 
-use super::{Actor, Scene};
+use super::Actor;
 use crate::lanes::lesser;
+use crate::passes::Scene;
 use crate::rules::{Definition, PoolId, StatId, Time};
 use crate::state::{Duty, Purpose, TimerKey, UnitId, flag};
 
@@ -33,7 +34,7 @@ impl Actor<'_, '_> {
     }
 
     /// Sets off on a walk if its rest is over.
-    pub(super) fn roam(&mut self) {
+    pub fn roam(&mut self) {
         let (Some(roam), roams_at) = (self.kind().roam, self.extras().and_then(|extras| extras.roams_at)) else {
             return;
         };
@@ -56,7 +57,7 @@ impl Actor<'_, '_> {
     }
 
     /// Turns for home if a chase has led it too far, or strolls back if one is over.
-    pub(super) fn heed_leash(&mut self, scene: Scene<'_>) {
+    pub fn heed_leash(&mut self, scene: Scene<'_>) {
         if self.extras().is_some_and(|it| it.returning && it.timer(TimerKey::Return, self.now()).is_none()) {
             return self.end_stroll();
         }
@@ -83,7 +84,7 @@ impl Actor<'_, '_> {
     }
 
     /// Ends a walk that no order asked for.
-    pub(super) fn end_stroll(&mut self) {
+    pub fn end_stroll(&mut self) {
         self.set_goal(None);
         self.rest();
         if self.is_returning() {

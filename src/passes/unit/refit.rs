@@ -8,7 +8,7 @@ use crate::state::{Reload, Sheet};
 
 /// Gives the unit its sheet's pools. One that it had before keeps its ratio.
 #[inline(always)]
-pub(super) fn fit_pools(unit: &mut Actor<'_, '_>, old: Option<&Sheet>) {
+pub fn fit_pools(unit: &mut Actor<'_, '_>, old: Option<&Sheet>) {
     let (kind, old_kind) = (unit.kind(), old.map(|old| &unit.tables.kinds[usize::from(old.kind.0)]));
     let morphed = old.is_some_and(|old| old.kind != unit.sheet.kind);
     for lost in
@@ -71,7 +71,7 @@ fn keep_ratio(unit: &mut Actor<'_, '_>, pool: &Pool, old_min: f64, old_max: f32)
 }
 
 /// Keeps the fraction of each reload that is done. A weapon that is put away goes on reloading.
-pub(super) fn fit_weapons(unit: &mut Actor<'_, '_>, old: &Sheet) {
+pub fn fit_weapons(unit: &mut Actor<'_, '_>, old: &Sheet) {
     let (weapons, next_tick, others) =
         (&unit.sheet.weapons, unit.now() + Time::TICK, &mut unit.me.other_reloads[unit.at]);
     others.resize(others.len().max(weapons.len().saturating_sub(1)), Reload::default());

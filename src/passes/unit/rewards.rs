@@ -1,6 +1,7 @@
 //! What deaths and hits on resource nodes give: experience, levels and loot.
 
-use super::{Actor, Scene};
+use super::Actor;
+use crate::passes::Scene;
 use crate::rules::def::Trigger;
 use crate::rules::tables::{Drop, Goods, Grant};
 use crate::rules::{Definition, StatId};
@@ -9,7 +10,7 @@ use crate::state::{Cause, Dealer, Delivery, Dice, Hit, UnitId};
 
 impl Actor<'_, '_> {
     /// What follows from its own death.
-    pub(super) fn bequeath(&mut self, scene: Scene<'_>, letter: &Delivery) {
+    pub fn bequeath(&mut self, scene: Scene<'_>, letter: &Delivery) {
         let (killer, cause) = (letter.dealer.id, letter.cause(self.position()));
         let as_it_died = Cause { dealer: Dealer { id: self.id(), ..letter.dealer }, ..cause };
         if !self.has(crate::state::flag::AWAY) {
@@ -36,7 +37,7 @@ impl Actor<'_, '_> {
     }
 
     /// What a resource node gives for a hit.
-    pub(super) fn yield_to(&mut self, hit: &Hit) {
+    pub fn yield_to(&mut self, hit: &Hit) {
         let yields =
             self.kind().yields.filter(|it| it.damage_types == 0 || it.damage_types >> hit.form.damage_type.0 & 1 == 1);
         if let Some(yields) = yields.filter(|_| hit.dealer.id.some().is_some()) {
@@ -62,7 +63,7 @@ impl Actor<'_, '_> {
     }
 
     /// A summons with no curve of its own hands the experience to its owner.
-    pub(super) fn receive_experience(&mut self, amount: f32, letter: &Delivery) {
+    pub fn receive_experience(&mut self, amount: f32, letter: &Delivery) {
         let owner = self.extras().and_then(|extras| self.facts.ids.row(extras.owner));
         match owner.filter(|_| self.kind().curve.is_none()) {
             Some(owner) => self.out.mail.deliveries.post(Delivery { target: owner as u32, ..*letter }),

@@ -1,9 +1,10 @@
 //! Threat tables: who has angered a unit, and how much.
 
-use super::seeker::Seeker;
-use super::{Actor, Outbox, Scene};
+use super::Actor;
 use crate::lanes::lesser;
 use crate::limits::MAX_VALUE;
+use crate::passes::seeker::Seeker;
+use crate::passes::{Outbox, Scene};
 use crate::rules::tables::Grant;
 use crate::rules::{Definition, StatId};
 use crate::space::{Area, Body, Filter, Shape};
@@ -53,7 +54,7 @@ impl Actor<'_, '_> {
     }
 
     /// Applies one scan interval's decay, and forgets the faint and the dead.
-    pub(super) fn fade_threat(&mut self, scene: Scene<'_>) {
+    pub fn fade_threat(&mut self, scene: Scene<'_>) {
         if self.has_quarrel() {
             let tuning = &scene.tables.tuning.threat;
             self.extras_mut().threat.retain(|(unit, threat)| {
@@ -64,7 +65,7 @@ impl Actor<'_, '_> {
     }
 
     /// The enemy that it can hit and is angriest at. Its present target holds on until another is well ahead.
-    pub(super) fn top_threat(&self, scene: Scene<'_>, seeker: &Seeker<'_>, held: Option<Body>) -> Option<Body> {
+    pub fn top_threat(&self, scene: Scene<'_>, seeker: &Seeker<'_>, held: Option<Body>) -> Option<Body> {
         let mut top: Option<(Body, f32)> = None;
         for &(unit, threat) in &self.extras().filter(|_| self.has(flag::VIGILANT))?.threat {
             if top.is_none_or(|(_, most)| threat > most) {
@@ -78,7 +79,7 @@ impl Actor<'_, '_> {
     }
 
     /// Notes a hit, and tells its faction-mates nearby.
-    pub(super) fn resent(&mut self, scene: Scene<'_>, cause: &Cause, applied: f32) {
+    pub fn resent(&mut self, scene: Scene<'_>, cause: &Cause, applied: f32) {
         let Some(threat) = self.kind().threat.filter(|_| cause.dealer.id.some().is_some()) else { return };
         self.add_threat(cause.dealer, applied);
         let (radius, share) =
@@ -92,7 +93,7 @@ impl Actor<'_, '_> {
 
 impl Scene<'_> {
     /// Angers the healed unit's enemies at its healer. `cause` is aimed at the healed unit.
-    pub(super) fn resent_healing(&self, cause: &Cause, healed: f32, out: &mut Outbox) {
+    pub fn resent_healing(&self, cause: &Cause, healed: f32, out: &mut Outbox) {
         let tuning = &self.tables.tuning.threat;
         if let Some(row) = cause.target.filter(|_| healed * tuning.healing > 0.0 && cause.dealer.id.some().is_some()) {
             let (enemies, _) = self.facts.relations.enemies_of(self.sheet(row).faction);

@@ -1,8 +1,9 @@
 //! Starting, finishing and interrupting casts.
 
-use super::seeker::Seeker;
-use super::{Actor, Scene};
+use super::Actor;
 use crate::lanes::greater;
+use crate::passes::Scene;
+use crate::passes::seeker::Seeker;
 use crate::rules::def::{Affects, CooldownClass, OnDamage, RemoveOn, Targeting, Trigger};
 use crate::rules::tables::Ability;
 use crate::rules::{AbilityId, Definition, PoolId, StatId, Time};
@@ -67,7 +68,7 @@ impl Actor<'_, '_> {
     }
 
     /// When it is free to start an ability, as far as other casts go. `None` while it is casting.
-    pub(super) fn free_at(&self, ability: &Ability) -> Option<Time> {
+    pub fn free_at(&self, ability: &Ability) -> Option<Time> {
         let global = self
             .extras()
             .filter(|_| ability.global_cooldown)
@@ -76,7 +77,7 @@ impl Actor<'_, '_> {
     }
 
     /// The timer that keeps an ability from being ready, if one does.
-    pub(super) fn waiting_on(&self, id: AbilityId) -> Option<(TimerKey, Time)> {
+    pub fn waiting_on(&self, id: AbilityId) -> Option<(TimerKey, Time)> {
         let (extras, now) = (self.extras()?, self.now());
         let spent = self.tables.abilities[id.index()]
             .charges
@@ -87,7 +88,7 @@ impl Actor<'_, '_> {
     }
 
     /// Everything but the target.
-    pub(super) fn check_ready(&mut self, id: AbilityId) -> Result<(), CastRefusal> {
+    pub fn check_ready(&mut self, id: AbilityId) -> Result<(), CastRefusal> {
         let checks = [
             (!self.is_dead() && !self.has(flag::AWAY), CastRefusal::Absent),
             (self.sheet.abilities.contains(&id), CastRefusal::NotGranted),
@@ -115,7 +116,7 @@ impl Actor<'_, '_> {
     }
 
     /// Whether an ability may be aimed at a body, range aside.
-    pub(super) fn may_aim_at(&self, scene: Scene<'_>, ability: &Ability, body: &Body) -> bool {
+    pub fn may_aim_at(&self, scene: Scene<'_>, ability: &Ability, body: &Body) -> bool {
         let (other, relations) = (scene.sheet(body.row), &self.facts.relations);
         let hidden = || {
             other.category & category::STEALTH != 0 && !self.sheet.detects
@@ -133,7 +134,7 @@ impl Actor<'_, '_> {
     }
 
     /// From its centre to the furthest edge or point that an ability reaches.
-    pub(super) fn reach_of(&self, ability: &Ability) -> f32 {
+    pub fn reach_of(&self, ability: &Ability) -> f32 {
         self.sheet.radius + ability.range + self.tables.tuning.range_padding
     }
 
@@ -218,7 +219,7 @@ impl Actor<'_, '_> {
     }
 
     /// Carries its cast on as far as this tick.
-    pub(super) fn advance_cast(&mut self, scene: Scene<'_>) {
+    pub fn advance_cast(&mut self, scene: Scene<'_>) {
         let Some(mut cast) = self.extras().and_then(|extras| extras.cast) else { return };
         let (ability, now) = (&self.tables.abilities[cast.ability.index()], self.now());
         if cast.next_pulse.unwrap_or(Time::NEVER).min(cast.until) > now {
@@ -314,7 +315,7 @@ impl Actor<'_, '_> {
         }
     }
 
-    pub(super) fn disturb_cast(&mut self) {
+    pub fn disturb_cast(&mut self) {
         let Some(cast) = self.extras().and_then(|extras| extras.cast) else { return };
         let (ability, now) = (&self.tables.abilities[cast.ability.index()], self.now());
         let until = match (ability.on_damage, cast.next_pulse) {
@@ -328,7 +329,7 @@ impl Actor<'_, '_> {
         self.schedule_extras();
     }
 
-    pub(super) fn start_queued_cast(&mut self, scene: Scene<'_>) {
+    pub fn start_queued_cast(&mut self, scene: Scene<'_>) {
         let Some((id, target)) = self.extras().and_then(|extras| extras.queued_cast) else { return };
         if self.free_at(&self.tables.abilities[id.index()]).is_some_and(|free_at| free_at <= self.now()) {
             self.extras_mut().queued_cast = None;
@@ -339,7 +340,7 @@ impl Actor<'_, '_> {
     }
 
     /// `running` is the ability whose effect this is, which a refresh that names none leaves alone.
-    pub(super) fn refresh_cooldowns(
+    pub fn refresh_cooldowns(
         &mut self,
         abilities: &[AbilityId],
         class: Option<CooldownClass>,
