@@ -10,6 +10,7 @@ use glam::Vec2;
 pub struct Unit<'a> {
     pub(super) state: &'a State,
     pub(super) row: usize,
+    sheet: &'a Sheet,
 }
 
 impl Battle {
@@ -20,13 +21,17 @@ impl Battle {
 
     /// Every unit, in the order of [`Self::columns`].
     pub fn units(&self) -> impl ExactSizeIterator<Item = Unit<'_>> + Clone {
-        (0..self.unit_count()).map(|row| Unit { state: &self.state, row })
+        (0..self.unit_count()).map(|row| Unit::at(&self.state, row))
     }
 }
 
 impl<'a> Unit<'a> {
     pub(super) fn find(state: &'a State, id: UnitId) -> Option<Self> {
-        state.facts.ids.row(id).map(|row| Self { state, row })
+        state.facts.ids.row(id).map(|row| Self::at(state, row))
+    }
+
+    fn at(state: &'a State, row: usize) -> Self {
+        Self { state, row, sheet: state.facts.sheets.get(state.units.get::<column::Sheet>(row)) }
     }
 
     pub(super) fn get<C: Column<Value: Copy>>(&self) -> C::Value {
@@ -34,7 +39,7 @@ impl<'a> Unit<'a> {
     }
 
     pub(super) fn sheet(&self) -> &'a Sheet {
-        self.state.facts.sheets.get(self.get::<column::Sheet>())
+        self.sheet
     }
 
     pub(super) fn with_extras<T>(&self, read: impl FnOnce(&Extras) -> T) -> T {
@@ -58,12 +63,12 @@ impl<'a> Unit<'a> {
 
     /// Its kind.
     pub fn kind(&self) -> KindId {
-        self.get::<column::Kind>()
+        self.sheet.kind
     }
 
     /// The faction that it fights for, which a charm changes.
     pub fn faction(&self) -> FactionId {
-        self.get::<column::Faction>()
+        self.sheet.faction
     }
 
     /// The faction that it belongs to.
@@ -83,7 +88,7 @@ impl<'a> Unit<'a> {
 
     /// The radius of its disc.
     pub fn radius(&self) -> f32 {
-        self.get::<column::Radius>()
+        self.sheet.radius
     }
 
     /// Whether it lives. A unit without a health pool always does.

@@ -1,6 +1,6 @@
 //! Pushes overlapping bodies apart. The sum of a unit's pushes starts its step for the tick.
 
-use super::crowds::Pushers;
+use super::crowds::{Heft, Pushers};
 use super::engine::{Scratch, Worker};
 use super::{Chunk, Scene};
 use crate::lanes::{self, LANES, Mask, by_lane, gather, has_any, load, lt, store, truncate, vectors};
@@ -239,10 +239,11 @@ fn add_alone(sum: &AtomicU64, push: u64) {
 
 /// The share of an overlap that each of `rows` yields to one body, and how many bodies the other stands for.
 fn shares(scene: Scene<'_>, pushers: &Pushers<'_>, rows: &[u32; LANES], others: &[u32; LANES]) -> (f32x8, f32x8) {
-    let hefts = others.map(|row| pushers.heft(scene, row));
-    let (own_mass, mass) =
-        (f32x8::from(rows.map(|row| pushers.heft(scene, row).mass)), f32x8::from(hefts.map(|heft| heft.mass)));
-    (0.5 * mass / (mass + own_mass), hefts.map(|heft| heft.count).into())
+    let of = |rows: &[u32; LANES], part: fn(Heft) -> f32| {
+        f32x8::from_array(by_lane(|lane| part(pushers.heft(scene, rows[lane]))))
+    };
+    let (own_mass, mass) = (of(rows, |heft| heft.mass), of(others, |heft| heft.mass));
+    (0.5 * mass / (mass + own_mass), of(others, |heft| heft.count))
 }
 
 /// The way for the first of each pair to leave a body on its very point. It depends on who they are, not on which came first.

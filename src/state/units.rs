@@ -31,7 +31,7 @@ impl<C: Column> std::ops::Deref for Read<'_, C> {
 
 fn archetype(world: &World) -> &Archetype {
     // The only other one is the empty archetype that every world starts with.
-    world.archetypes().find(|archetype| archetype.has::<column::Id>()).expect("a battle starts with blank rows")
+    world.archetypes().find(|archetype| !archetype.is_empty()).expect("a battle starts with blank rows")
 }
 
 /// glibc maps each large block on its own, so all columns would start at one offset in a page and fight over
