@@ -21,7 +21,8 @@ const PAIRS_PER_TASK: usize = 4096;
 /// Pairs whose pushes are worked out before any is added.
 const BLOCK: usize = 128;
 
-/// For each row, and then each crowd. Any worker may add to any of them; all are zero between ticks.
+/// For each row, and while they are summed each crowd too. Any worker may add to any of them; all are zero
+/// between ticks.
 #[derive(Default)]
 pub(super) struct Pushes {
     /// x plus y times 2^32, so that one addition carries both.
@@ -55,6 +56,7 @@ impl Pushes {
 
     pub fn sum(&mut self, scene: Scene<'_>, pushers: &Pushers<'_>, workers: &mut [Worker]) {
         *self.at_rest.get_mut() = true;
+        self.fit(pushers.discs.x.len());
         let batches = pushers.index.batches(workers.len());
         share(workers, batches, |worker, batch| {
             zone!("Separation chunk");

@@ -44,7 +44,7 @@ impl Engine {
         let scene = Scene::new(&state.facts, &bodies, &self.index, &self.intel);
         let workers = &mut self.workers[..self.active];
         let pushers = if all_hosted { Pushers::unmerged(scene) } else { self.crowds.merge(scene, workers) };
-        self.pushes.fit(pushers.discs.x.len());
+        self.pushes.fit(bodies.x.len());
         if !(all_hosted || self.pushes.are_at_rest()) {
             self.pushes.sum(scene, &pushers, workers);
         }
