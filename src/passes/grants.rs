@@ -66,14 +66,14 @@ pub(super) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usi
                 let is_plain = def.only_lasts()
                     && !(scene.facts.sheets.any_resists_buffs() || scene.tables.buffs_grant_immunity)
                     && !scene.facts.subscribed.contains(EventKinds::BUFFS);
-                let (rows, others) = (rows.iter().map(|&row| row as usize - first), &mut *newcomers);
-                others.clear();
+                let rows = rows.iter().map(|&row| row as usize - first);
+                newcomers.clear();
                 if is_plain {
-                    prolong(chunk, rows, buff, ends, letter, others)
+                    prolong(chunk, rows, buff, ends, letter, newcomers)
                 } else {
-                    others.extend(rows)
+                    newcomers.extend(rows)
                 }
-                others.iter().for_each(|&at| _ = chunk.actor(at).apply_buff(buff, duration, true, letter));
+                newcomers.iter().for_each(|&at| _ = chunk.actor(at).apply_buff(buff, duration, true, letter));
             }
             ref grant => {
                 for &target in rows {
@@ -92,17 +92,17 @@ fn prolong(
     buff: BuffId,
     ends: Time,
     letter: &Delivery,
-    others: &mut Vec<usize>,
+    newcomers: &mut Vec<usize>,
 ) {
     let (count, buffs) = (rows.len(), &mut *me.buffs);
     let health = &me.health[..buffs.len()];
     for at in rows {
         match buffs[at].find_mut(buff).filter(|_| health[at] > 0.0) {
             Some(held) => held.renew(held.ends().max(ends), letter),
-            None => others.push(at),
+            None => newcomers.push(at),
         }
     }
-    out.tally.buff_applications += (count - others.len()) as u64;
+    out.tally.buff_applications += (count - newcomers.len()) as u64;
 }
 
 impl Actor<'_, '_> {

@@ -66,7 +66,7 @@ struct Band<'a> {
 /// corpses would make unpredictable.
 #[derive(Default)]
 struct Members {
-    vectors: Vec<Ranked>,
+    ranked: Vec<Ranked>,
     counts: Vec<u32>,
     sorted: Vec<u32>,
 }
@@ -235,7 +235,7 @@ impl<'a> Band<'a> {
     #[inline(never)]
     fn sort(&mut self, cell_of_row: &[u32], census: &[Census]) {
         let (number, first_cell, first_body, cells) = (self.number, self.first_cell, self.first_body, self.ends.len());
-        let Members { vectors: ranked, counts, sorted } = &mut self.members;
+        let Members { ranked, counts, sorted } = &mut self.members;
         let (low, outside, mut len) = (u32x8::splat(first_cell as u32), u32x8::splat(cells as u32), 0);
         for (chunk, rows) in
             cell_of_row.chunks(CHUNK_ROWS).enumerate().filter(|&(at, _)| census[at].in_band(number) > 0)

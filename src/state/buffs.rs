@@ -13,7 +13,7 @@ pub(crate) struct Buffs(SmallVec<[ActiveBuff; 3]>);
 impl Buffs {
     /// When one of them next ends or pulses. The first few take no branch each.
     #[inline(always)]
-    pub fn next_event(&self) -> Option<Time> {
+    pub fn next_due(&self) -> Option<Time> {
         let (buffs, of) = (&self.0[..], |buff: &ActiveBuff| buff.ends().min(buff.next_pulse()));
         let last = buffs.len().checked_sub(1)?;
         let few = of(&buffs[0]).min(of(&buffs[last.min(1)])).min(of(&buffs[last]));

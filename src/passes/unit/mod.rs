@@ -168,7 +168,7 @@ impl<'a, 's> Actor<'a, 's> {
     /// Sets the unit to be visited when the first of its timers needs it.
     #[inline]
     pub fn schedule(&mut self) {
-        self.me.due[self.at] = self.me.buffs[self.at].next_event().map_or(0, |first| first.next_tick().max(1));
+        self.me.due[self.at] = self.me.buffs[self.at].next_due().map_or(0, |first| first.next_tick().max(1));
         if !self.sheet.auras.is_empty() && !self.is_dead() {
             self.wake_by(self.next_aura_tick());
         }

@@ -35,7 +35,7 @@ impl Actor<'_, '_> {
         Cells { value: &mut me.pool_value[at], max: &mut me.pool_max[at], rate: &mut me.pool_rate[at] }
     }
 
-    /// Whether its pools need watching between changes.
+    /// Whether any of its pools needs more than the regeneration pass gives.
     #[inline(always)]
     pub fn is_tended(&self) -> bool {
         self.sheet.tended || self.has(flag::TENDED) || self.reports(EventKinds::POOLS)
