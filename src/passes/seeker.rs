@@ -138,7 +138,7 @@ impl<'a> Seeker<'a> {
         self.scene.index.nearest(self.from, first, limit, self.filter, accept, id).map(|(body, _)| body)
     }
 
-    /// The nearest enemy anywhere, seen or not: a hunter knows which way to go.
+    /// The nearest enemy anywhere, seen or not: a hunter knows which way to go. `last_seen_at` only speeds the search.
     #[inline(never)]
     pub fn prey(&self, last_seen_at: Option<Vec2>) -> Option<Body> {
         self.nearest(last_seen_at.map_or(Index::ANYWHERE, |place| place.distance(self.from)), Index::ANYWHERE, |body| {

@@ -1,4 +1,4 @@
-//! Visits the units whose timers have run out: buff pulses, empty pools and auras.
+//! Runs what timers have made due: the pulses of buffs, empty pools, zones and auras.
 
 use super::engine::Worker;
 use super::{Actor, Chunk, Scene};

@@ -75,8 +75,8 @@ impl FarTree {
         self.leaves.extend(places.filter_map(|place| place.iter().map(|&(_, node)| node).reduce(Node::join)));
     }
 
-    /// Visits patches, nearer ones first, until none can hold a body within the bound that `visit`
-    /// last returned.
+    /// Visits patches, nearer ones first, until none can hold a body within `bound` or the least gap that `visit`
+    /// has returned.
     pub fn search(
         &self,
         grid: &Grid,
