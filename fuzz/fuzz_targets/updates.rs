@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 static FIRST: LazyLock<Vec<u8>> = LazyLock::new(|| Feed::of_all().update(&mut empty_battle()).unwrap());
 
 fn seed_input(seed: u64) -> Vec<u8> {
-    let mut feed = if seed.is_multiple_of(2) { Feed::of_all() } else { Feed::seen_by(RULES.faction("red").unwrap()) };
+    let mut feed = if seed.is_multiple_of(2) { Feed::of_all() } else { Feed::seen_by("red") };
     assert_eq!(feed.update(&mut empty_battle()).unwrap(), *FIRST);
     let mut skirmish = Skirmish::new(seed);
     let updates = [3 * seed, 1].map(|ticks| feed.update(skirmish.run(ticks)).unwrap());

@@ -96,9 +96,9 @@ pub enum Error {
     /// A sight mask would have no effect.
     #[error("a sight mask needs `fog = true` in the rules' tuning")]
     NoFog,
-    /// A swap of rules has removed the faction that a [`Feed`](crate::Feed) is for.
-    #[error("the rules no longer have the faction `{0}`")]
-    FactionGone(String),
+    /// The rules lack the faction that a [`Feed`](crate::Feed) is for.
+    #[error("the rules have no faction `{0}`")]
+    NoSuchFaction(String),
     /// Nothing has been put in the snapshot.
     #[error("the snapshot is empty")]
     EmptySnapshot,

@@ -20,12 +20,20 @@ type Ledgers = [Ledger; 5];
 
 #[derive(Serialize, Deserialize)]
 struct Update<'a> {
+    stamp: Stamp,
     /// Stands for this update and all that led to it.
     id: u64,
     #[serde(borrow)]
     base: Base<'a>,
     changes: [&'a [u8]; 5],
     events: Events,
+}
+
+/// Which feed an update is from, and how many that has made.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Stamp {
+    feed: u64,
+    serial: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,7 +55,7 @@ enum Base<'a> {
 pub struct Replica {
     battle: Battle,
     ledgers: Ledgers,
-    latest: Option<u64>,
+    latest: Option<(Stamp, u64)>,
 }
 
 impl Replica {
@@ -73,8 +81,16 @@ impl Replica {
     /// Applies the next update, or at any time one from [`Feed::catch_up`].
     pub fn apply(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
         let (update, empty): (Update<'_>, _) = (saves::open(Format::Update, bytes)?, Ledgers::default());
+        let seen = self.latest.filter(|(last, _)| last.feed == update.stamp.feed).map(|(last, _)| last.serial);
         let (base, rules) = match update.base {
-            Base::Update(id) if Some(id) == self.latest => (&self.ledgers, self.battle.rules().clone()),
+            _ if seen > Some(update.stamp.serial) => return Err(LoadError::OutOfSequence),
+            // Catching up with where it is does no harm, but events must not come twice.
+            _ if seen == Some(update.stamp.serial) && update.events != Events::default() => {
+                return Err(LoadError::OutOfSequence);
+            }
+            Base::Update(id) if self.latest.is_some_and(|latest| latest.1 == id) => {
+                (&self.ledgers, self.battle.rules().clone())
+            }
             Base::Update(_) => return Err(LoadError::OutOfSequence),
             Base::Rules { fingerprint, .. } if fingerprint == self.battle.rules().fingerprint() => {
                 (&empty, self.battle.rules().clone())
@@ -93,7 +109,7 @@ impl Replica {
             unit.step = before.map_or(unit.step, |before| (unit.position - before.position()) / ticks);
         }
         self.battle.become_image(image, &Dictionary::new(Vocabulary::of(&rules), &rules), rules, true)?;
-        (self.ledgers, self.latest) = (ledgers, Some(update.id));
+        (self.ledgers, self.latest) = (ledgers, Some((update.stamp, update.id)));
         Ok(())
     }
 }

@@ -8,10 +8,10 @@ use crate::rules::{Definition, FactionId};
 use crate::space::Body;
 use crate::state::events::{Events, UnitRef};
 use crate::state::{
-    Cause, Condition, Dealer, Dice, Extras, Loadout, NO_ROW, Relation, Target, UnitId, category, column, flag,
+    Cause, Condition, Dealer, Dice, Duty, Extras, Loadout, NO_ROW, Relation, Target, UnitId, category, column, flag,
 };
 use glam::Vec2;
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -34,9 +34,11 @@ struct Sighting {
 pub(super) struct View {
     /// `None` sees all.
     faction: Option<FactionId>,
-    /// By each unit's index, now and at the look before.
+    /// By each unit's index.
     now: Vec<Sighting>,
-    before: Vec<Sighting>,
+    /// What was known of the units that have left the field, until the events of their leaving have been read.
+    departed: HashMap<UnitId, Knowledge>,
+    pub may_forget: bool,
     /// The ids of shots and zones are mixed from the seed and their owner, which a client could unmix. This keyed
     /// hash of them cannot be undone.
     alias: RandomState,
@@ -50,7 +52,12 @@ impl View {
             battle.space();
         }
         self.faction = faction;
-        std::mem::swap(&mut self.now, &mut self.before);
+        if std::mem::take(&mut self.may_forget) {
+            self.departed.clear();
+        }
+        let known = self.now.iter().filter(|unit| faction.is_some() && unit.knowledge > Knowledge::Hidden);
+        let gone = known.filter(|unit| battle.unit(unit.id).is_none_or(|unit| !unit.is_on_field()));
+        self.departed.extend(gone.map(|unit| (unit.id, unit.knowledge)));
         self.now.clear();
         self.now.resize(battle.state.facts.ids.vacancies().1 as usize, Sighting::default());
         let (facts, index, columns) = (&battle.state.facts, &battle.engine.index, battle.columns());
@@ -83,11 +90,10 @@ impl View {
 
     /// What is known of a unit. One that has just left the field is known as it was.
     fn knows(&self, id: UnitId, battle: &Battle) -> Knowledge {
-        let of = |units: &[Sighting]| units.get(id.index()).filter(|unit| unit.id == id).map(|unit| unit.knowledge);
-        match of(&self.now) {
+        match self.now.get(id.index()).filter(|unit| unit.id == id).map(|unit| unit.knowledge) {
             _ if self.faction.is_none() => Knowledge::Own,
             Some(Knowledge::Hidden) | None if battle.unit(id).is_none_or(|unit| !unit.is_on_field()) => {
-                of(&self.before).unwrap_or_default()
+                self.departed.get(&id).copied().unwrap_or_default()
             }
             now => now.unwrap_or_default(),
         }
@@ -174,6 +180,10 @@ impl View {
             extras.threat.retain(|rival| self.knows(rival.0, battle) > Knowledge::Hidden);
             extras.cast.iter_mut().for_each(|cast| cast.target = self.known_target(cast.target, battle));
         }
+        // A hunter heads for where its prey is, seen or not.
+        if unit.duty == Duty::Hunt {
+            (unit.goal, unit.flags) = (Vec2::ZERO, unit.flags & !flag::HAS_GOAL);
+        }
         if self.knows(unit.id, battle) == Knowledge::Own {
             return;
         }
@@ -217,13 +227,23 @@ impl View {
             heals if seen, hiding healer;
             buffs if seen;
             pools if seen;
-            presence if seen;
             arrivals if own;
             stat_changes if seen;
             casts if seen;
-            loot if seen, hiding receiver;
             level_ups if seen;
         }
+        let is_there = |unit: UnitRef| battle.unit(unit.id).is_some_and(|unit| unit.is_on_field());
+        events
+            .presence
+            .retain(|it| own(it.unit) || seen(it.unit) && (is_there(it.unit) || self.sees(it.position, battle)));
+        events.loot.retain_mut(|loot| {
+            let shown = seen(loot.unit) || loot.receiver.is_some_and(own);
+            if !seen(loot.unit) {
+                (loot.unit, loot.position) = (NOBODY, Vec2::ZERO);
+            }
+            loot.receiver = loot.receiver.filter(|&receiver| seen(receiver));
+            shown
+        });
         events.casts.iter_mut().for_each(|cast| cast.target = self.known_target(cast.target, battle));
         let at = |unit: &mut UnitRef, position| {
             let shown = own(*unit) || self.sees(position, battle);

@@ -114,7 +114,7 @@ fn a_wind_up_starts_over_when_its_target_steps_away() {
     arena.order(&[turret], Order::Attack(foe)).unwrap();
     arena.run(0.2);
     arena.put(foe, 20.0, 0.0);
-    assert_eq!(arena.hit_ticks(0.8), []);
+    assert_eq!(arena.hit_ticks(0.8), [0; 0]);
     arena.put(foe, 3.0, 0.0);
     assert_eq!(arena.hit_ticks(1.0), [40]);
 }
@@ -264,7 +264,7 @@ fn stealth_breaks_on_attack() {
     );
     let (rogue, guard) = (arena.add("rogue", "red", 0.0, 0.0), arena.add("guard", "blue", 2.0, 0.0));
     arena.give(rogue, "cloak");
-    assert_eq!(arena.hit_ticks(2.0), []);
+    assert_eq!(arena.hit_ticks(2.0), [0; 0]);
     arena.order(&[rogue], Order::Attack(guard)).unwrap();
     let changes: Vec<_> = arena.record(0.5, Events::buffs).iter().map(|event| event.change).collect();
     assert_eq!(changes, [BuffChange::Removed(Removal::Broken)]);

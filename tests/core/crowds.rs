@@ -126,3 +126,12 @@ fn a_thousand_units_on_one_point_spread_out_and_settle() {
     let (jitter, drift) = (longest_move(&mut arena, 1), longest_move(&mut arena, 30));
     assert!(jitter < 0.002 && drift < 0.05, "they still move {jitter} a tick and {drift} a second");
 }
+
+#[test]
+fn a_crowd_that_holds_its_position_stays_put() {
+    let mut arena = pile(20);
+    let ids = arena.columns().ids().to_vec();
+    arena.order(&ids, Order::Hold).unwrap();
+    (0..3).for_each(|_| arena.step());
+    assert_eq!(positions(&arena), [vec2(20.0, -30.0); 20]);
+}

@@ -20,7 +20,7 @@ macro_rules! assert_alike {
 
 impl Audience {
     pub fn new(battle: &Battle, faction: Option<FactionId>) -> Self {
-        let feed = faction.map_or_else(Feed::of_all, Feed::seen_by);
+        let feed = faction.map_or_else(Feed::of_all, |it| Feed::seen_by(&battle.rules().info(it).unwrap().name));
         Self { faction, feed, replica: Replica::new(battle.rules().clone()) }
     }
 

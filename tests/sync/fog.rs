@@ -23,8 +23,7 @@ impl Watch {
     /// Of a red scout at the origin.
     fn new(seed: u64) -> Self {
         let mut arena = Arena::with(RULES, Config { seed, ..watching() });
-        let (feed, replica) =
-            (Feed::seen_by(arena.rules().faction("red").unwrap()), Replica::new(arena.rules().clone()));
+        let (feed, replica) = (Feed::seen_by("red"), Replica::new(arena.rules().clone()));
         Self { scout: arena.add("scout", "red", 0.0, 0.0), arena, feed, replica }
     }
 
@@ -100,4 +99,38 @@ fn a_shot_out_of_the_fog_gives_away_only_the_kind_and_side_of_its_shooter() {
         !shots.is_empty() && shots.iter().all(|it| it.owner == UnitId::NONE && it.kind == kind && it.origin.x < 6.0)
     );
     assert_eq!(hits, [(None, 5.0)]);
+}
+
+fn holds(update: &[u8], secret: f32) -> bool {
+    update.windows(4).any(|run| run == secret.to_le_bytes())
+}
+
+#[test]
+fn a_hunter_does_not_give_away_where_its_prey_is() {
+    let mut watch = Watch::new(0);
+    watch.arena.add("scout", "blue", 777.0, 0.0);
+    let hunter = watch.arena.add("sniper", "red", 0.0, 3.0);
+    watch.arena.order(&[hunter], Order::Hunt).unwrap();
+    assert!(!holds(&watch.step(), 777.0));
+}
+
+#[test]
+fn a_unit_that_leaves_the_field_out_of_sight_does_not_say_where() {
+    let mut watch = Watch::new(0);
+    let enemy = watch.arena.add("scout", "blue", 3.0, 0.0);
+    assert!(watch.shows(enemy));
+    watch.arena.teleport(&[(enemy, vec2(777.0, 0.0))]).unwrap();
+    watch.arena.withdraw(&[enemy]).unwrap();
+    assert!(!holds(&watch.step(), 777.0));
+}
+
+#[test]
+fn a_despawn_is_reported_though_an_update_came_before_its_event() {
+    let mut watch = Watch::new(0);
+    watch.step();
+    watch.arena.despawn(watch.scout).unwrap();
+    watch.replica.apply(&watch.feed.update(&mut watch.arena).unwrap()).unwrap();
+    watch.step();
+    let reported: Vec<_> = watch.replica.battle().events().presence().iter().map(|event| event.unit.id).collect();
+    assert_eq!(reported, [watch.scout]);
 }

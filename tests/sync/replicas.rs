@@ -95,12 +95,57 @@ fn a_replica_follows_a_rollback_and_a_swap_of_rules() {
 fn a_feed_keeps_to_its_faction_by_name() {
     let (mut arena, [knight, _]) = duel();
     arena.withdraw(&[knight]).unwrap();
-    let (mut feed, mut replica) = (Feed::seen_by(arena.rules().faction("red").unwrap()), Replica::new(rules("")));
+    let (mut feed, mut replica) = (Feed::seen_by("red"), Replica::new(rules("")));
     feed.update(&mut arena).unwrap();
     arena.swap_rules(rules(&format!("{RULES}\n[factions.amber]"))).unwrap();
     replica.apply(&feed.update(&mut arena).unwrap()).unwrap();
     assert_eq!(replica.battle().columns().ids(), [knight]);
 
     let mut other = Battle::new(Rules::from_toml("factions.blue = {}").unwrap(), Default::default()).unwrap();
-    assert_eq!(feed.update(&mut other), Err(Error::FactionGone("red".into())));
+    assert_eq!(feed.update(&mut other), Err(Error::NoSuchFaction("red".into())));
+}
+
+#[test]
+fn a_whole_update_that_comes_late_is_refused() {
+    let ((mut arena, _), mut feed) = (duel(), Feed::of_all());
+    let (first, mut replica) = (feed.update(&mut arena).unwrap(), Replica::new(arena.rules().clone()));
+    replica.apply(&first).unwrap();
+    arena.step();
+    replica.apply(&feed.update(&mut arena).unwrap()).unwrap();
+    assert_eq!(replica.apply(&first), Err(LoadError::OutOfSequence));
+    assert_shows(&replica, &arena);
+}
+
+#[test]
+fn neither_a_feed_nor_a_replay_reports_what_was_rolled_back() {
+    let ((mut arena, [leaver, _]), mut feed) = (duel(), Feed::of_all());
+    arena.step();
+    let before = arena.snapshot();
+    arena.start_recording(100).unwrap();
+    arena.despawn(leaver).unwrap();
+    arena.step();
+    feed.watch(&mut arena).unwrap();
+    arena.rollback(&before).unwrap();
+    arena.step();
+
+    let mut replica = Replica::new(arena.rules().clone());
+    replica.apply(&feed.update(&mut arena).unwrap()).unwrap();
+    let mut playback = maniple::Playback::new(arena.stop_recording().unwrap(), crate::stage::watching()).unwrap();
+    assert_eq!(playback.step(), Ok(true));
+    for shown in [replica.battle(), playback.battle()] {
+        assert!(shown.unit(leaver).is_some() && shown.events().presence().is_empty());
+    }
+}
+
+#[test]
+fn a_definition_that_only_events_name_does_not_stop_a_swap() {
+    let mut arena =
+        crate::common::Arena::with("units.post.pools.health.max = 1\nbuffs.fad = {}", crate::stage::watching());
+    let (post, fad) = (arena.add("post", "red", 0.0, 0.0), arena.rules().buff("fad").unwrap());
+    arena.apply_buff(&[post], fad).and(arena.remove_buff(&[post], fad)).unwrap();
+    arena.step();
+    assert_eq!(arena.events().buffs().len(), 2);
+    let without = crate::common::Arena::with("units.post.pools.health.max = 1", crate::stage::watching());
+    assert_eq!(arena.swap_rules(without.rules().clone()), Ok(()));
+    assert!(arena.events().buffs().is_empty());
 }

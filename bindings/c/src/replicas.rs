@@ -17,7 +17,10 @@ pub unsafe extern "C" fn maniple_feed_new(battle: *const Battle, faction: Factio
     read(battle, |battle| {
         create(out!(feed), || match faction {
             NO_ID => Ok(Feed(maniple::Feed::of_all())),
-            faction => Ok(Feed(maniple::Feed::seen_by(id(battle.rules(), faction)?))),
+            faction => {
+                let info = battle.rules().info::<maniple::FactionId>(id(battle.rules(), faction)?);
+                Ok(Feed(maniple::Feed::seen_by(info.map_or("", |info| &info.name))))
+            }
         })
     })
 }

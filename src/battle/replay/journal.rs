@@ -87,8 +87,11 @@ impl Battle {
 
     fn record_keyframe(&mut self, jump: bool) {
         let (mut save, tick, current) = (Save::of(self), self.tick(), self.rules().clone());
-        // A playback makes its own.
-        (save.image.pending, save.image.published) = Default::default();
+        // A playback makes its own events, but for those of commands that it did not see.
+        save.image.published.clear();
+        if !jump {
+            save.image.pending.clear();
+        }
         let Some(Journal { replay, .. }) = &mut self.journal else { return };
         let rules = replay.rules.iter().position(|held| Arc::ptr_eq(&held.0, &current.0)).unwrap_or_else(|| {
             replay.rules.push(current);

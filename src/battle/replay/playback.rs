@@ -133,10 +133,12 @@ impl Playback {
         let save: Save = saves::open(Format::Save, &keyframe.save)?;
         let dictionary = Dictionary::new(save.vocabulary.clone(), rules);
         let engine = &self.battle.engine;
-        let events = (keep_events && Arc::ptr_eq(&rules.0, &self.battle.rules().0))
-            .then(|| (engine.pending.clone(), engine.published.clone()));
+        let goes_on = keep_events && !keyframe.jump && Arc::ptr_eq(&rules.0, &self.battle.rules().0);
+        let events = goes_on.then(|| (engine.pending.clone(), engine.published.clone()));
         self.battle.take_up(save, rules.clone())?;
-        (self.battle.engine.pending, self.battle.engine.published) = events.unwrap_or_default();
+        if let Some(events) = events {
+            (self.battle.engine.pending, self.battle.engine.published) = events;
+        }
         (self.dictionary, self.next) = (Some(dictionary), place + 1);
         Ok(())
     }

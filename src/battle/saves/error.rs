@@ -8,7 +8,7 @@ use crate::rules::RulesError;
 #[non_exhaustive]
 pub enum LoadError {
     /// The bytes are of something else.
-    #[error("this is not a Maniple {expected}{}", found.map(|found| format!(", but a {found}")).unwrap_or_default())]
+    #[error("this is not a Maniple {expected}{}", found.map(|found| format!(", but a Maniple {found}")).unwrap_or_default())]
     WrongFormat {
         /// What was wanted.
         expected: &'static str,

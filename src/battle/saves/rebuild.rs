@@ -21,6 +21,7 @@ impl Battle {
         same_rules: bool,
     ) -> Result<(), LoadError> {
         image.translate(dictionary)?;
+        image.units.iter_mut().for_each(|unit| unit.buffs.sort_by_key(|buff| buff.id));
         vet(&image)?;
         let subscribed = self.state.facts.subscribed;
         let (mut state, mut engine) = (blank(&image, rules, subscribed)?, Engine::new(false, None));
@@ -135,7 +136,6 @@ fn seat(facts: &mut Facts, rows: &mut Rows<'_>, out: &mut Outbox, row: usize, mu
         flag::turn(unit.ordinal, tables) | unit.flags | (u32::from(unit.extras.is_some()) * flag::HAS_EXTRAS);
     facts.hosted += usize::from(unit.flags & flag::HOSTED != 0);
 
-    unit.buffs.sort_by_key(|buff| buff.id);
     for buff in &unit.buffs {
         let next_pulse = tables.buffs[buff.id.index()].pulse.map_or(Time::NEVER, |pulse| match buff.next_pulse {
             Time::NEVER => now + pulse.every,

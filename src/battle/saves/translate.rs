@@ -138,7 +138,17 @@ translate! {
         Goods::Item(id) => id.translate(dictionary),
         Goods::Resource(id) => id.translate(dictionary),
     };
-    for Events { hits, deaths, buffs, pools, casts, custom_effects, loot };
+    // Which events there are depends on subscriptions, so they must never decide whether a load succeeds.
+    for Events {} |events, dictionary| {
+        dictionary.keep_known(&mut events.hits);
+        dictionary.keep_known(&mut events.deaths);
+        dictionary.keep_known(&mut events.buffs);
+        dictionary.keep_known(&mut events.pools);
+        dictionary.keep_known(&mut events.casts);
+        dictionary.keep_known(&mut events.custom_effects);
+        dictionary.keep_known(&mut events.loot);
+        Ok::<_, LoadError>(())
+    };
 
     for Trail {} |trail, dictionary| {
         let mut ability = trail.ability();
