@@ -30,7 +30,7 @@ impl Feed {
     /// For replicas that may know everything, such as a spectator's.
     pub fn of_all() -> Self {
         let (view, numbering, sent, spare, events) = Default::default();
-        let stamp = Stamp { feed: RandomState::new().hash_one(()), serial: 0 };
+        let stamp = Stamp { feed: RandomState::new().hash_one(()).to_le_bytes(), serial: 0 };
         Self { faction: None, stamp, view, numbering, latest: None, sent, spare, events, watched: None }
     }
 

@@ -32,7 +32,7 @@ struct Update<'a> {
 /// Which feed an update is from, and how many that has made.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Stamp {
-    feed: u64,
+    feed: [u8; 8],
     serial: u64,
 }
 

@@ -57,7 +57,7 @@ fn damaged_commands_are_refused() {
 fn one_format_is_not_taken_for_another_or_for_a_later_one() {
     let (mut arena, _) = duel();
     let save = arena.save();
-    assert_eq!(Replay::from_bytes(&save).unwrap_err().to_string(), "this is not a Maniple replay, but a save");
+    assert_eq!(Replay::from_bytes(&save).unwrap_err().to_string(), "this is not a Maniple replay, but a Maniple save");
     assert_eq!(arena.load(RULES.as_bytes()).unwrap_err().to_string(), "this is not a Maniple save");
     assert_eq!(arena.load(&forged(&save, |bytes| bytes[8] = 2)), Err(LoadError::NewerFormat(2)));
 }

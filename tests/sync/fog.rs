@@ -1,7 +1,7 @@
 //! What a faction's feed gives away.
 
 use crate::common::Arena;
-use crate::stage::watching;
+use crate::stage::{BODY, watching};
 use maniple::{Config, Feed, Order, Replica, Source, StatId, UnitId, vec2};
 
 const RULES: &str = r#"
@@ -71,7 +71,8 @@ fn the_bytes_do_not_depend_on_the_seed_or_on_what_hidden_units_do() {
             watch.arena.damage(&hidden[1..], maniple::Damage::new(500.0)).unwrap();
         }
         watch.arena.set_level(&[watch.scout], 2).unwrap();
-        (0..20).map(|_| watch.step()).collect::<Vec<_>>()
+        // Each feed has a random name at the start of the body, which the hash at the end covers.
+        (0..20).map(|_| watch.step()).map(|update| update[BODY + 8..update.len() - 8].to_vec()).collect::<Vec<_>>()
     });
     assert!(quiet == busy);
 }
