@@ -82,7 +82,7 @@ impl Battle {
             return Err(Error::NeedsCauser);
         }
         let (origin, dice, mut applied) = (self.unit(dealer.id).map(|applier| applier.position()), self.dice(), 0);
-        self.edit_rows(rows, units, |settler, row| {
+        self.edit_rows(rows, |settler, row| {
             let mut unit = settler.actor(row);
             let origin = origin.unwrap_or(unit.position());
             let delivery = Cause::new(dealer, DamageSource::Ability, dice, origin).delivery(row as u32, 0);

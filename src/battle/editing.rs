@@ -45,20 +45,23 @@ impl Battle {
         edit: impl FnMut(&mut Settler<'_, '_>, usize),
     ) -> Result<(), Error> {
         let rows = self.rows(units)?;
-        self.edit_rows(rows, units, edit);
+        self.edit_rows(rows, edit);
         Ok(())
     }
 
-    /// The children of `parents` follow suit.
+    /// Their children follow suit.
     pub(super) fn edit_rows(
         &mut self,
         rows: impl IntoIterator<Item = usize>,
-        parents: &[UnitId],
         mut edit: impl FnMut(&mut Settler<'_, '_>, usize),
     ) {
         let mut columns = self.state.units.borrow();
         let (facts, all, out) = (&mut self.state.facts, &mut columns.rows(), &mut self.engine.workers[0].out);
+        let (has_links, mut parents) = (!self.state.links.of_child.is_empty(), Vec::new());
         for row in rows {
+            if has_links {
+                parents.push(all.bodies.id[row]);
+            }
             let mut settler = Settler { facts, rows: all, out };
             edit(&mut settler, row);
             settler.settle(row);
@@ -67,7 +70,7 @@ impl Battle {
         }
         drop(columns);
         self.engine.finish_settling(&mut self.state);
-        self.engine.follow_changed(&mut self.state, parents);
+        self.engine.follow_changed(&mut self.state, &parents);
         self.conclude();
     }
 
@@ -94,6 +97,6 @@ impl Battle {
         engine.resolve(state, hooks.if_any());
         engine.settle_command(state);
         engine.follow_parents(state);
-        self.edit_rows(changed, &[], |_, _| ());
+        self.edit_rows(changed, |_, _| ());
     }
 }

@@ -235,7 +235,7 @@ impl Battle {
             }
         }
         let mut old_sheets = old_sheets.into_iter();
-        self.edit_rows(rows, units, |settler, row| {
+        self.edit_rows(rows, |settler, row| {
             let Some(old) = old_sheets.next().filter(|&old| settler.rows.bodies.sheet[row] == old) else { return };
             settler.adopt(row, new_sheets[&old]);
             let weapons = |sheet: &Sheet| {

@@ -127,7 +127,7 @@ impl Battle {
         let added = kinds - std::mem::replace(&mut self.state.facts.subscribed, kinds);
         if added.contains(EventKinds::POOLS) {
             // Pools that nobody watched have no visit planned for when they fill up.
-            self.edit_rows(0..self.unit_count(), &[], |_, _| ());
+            self.edit_rows(0..self.unit_count(), |_, _| ());
         }
     }
 

@@ -38,7 +38,7 @@ impl Battle {
         });
         let (rows, orders): (Vec<_>, Vec<_>) = checked.collect::<Result<_, Error>>()?;
         let mut orders = orders.into_iter();
-        self.edit_rows(rows, &[], |settler, row| {
+        self.edit_rows(rows, |settler, row| {
             orders.next().into_iter().for_each(|order| replace(&mut settler.actor(row), order))
         });
         Ok(())
@@ -70,7 +70,7 @@ impl Battle {
             let (x, y) = (self.state.units.read::<column::X>(), self.state.units.read::<column::Y>());
             (rows.iter().map(|&row| Vec2::new(x[row], y[row]).as_dvec2()).sum::<DVec2>() / rows.len() as f64).as_vec2()
         };
-        self.edit_rows(rows, &[], |settler, row| {
+        self.edit_rows(rows, |settler, row| {
             let mut unit = settler.actor(row);
             let order =
                 order.moved(|goal| if keeps_shape { within_world(goal + (unit.position() - center)) } else { goal });

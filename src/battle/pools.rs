@@ -171,7 +171,7 @@ impl Battle {
         edit: impl Fn(&mut Actor<'_, '_>, &Pool),
     ) -> Result<(), Error> {
         let rows = self.rows_with_pool(units, pool)?;
-        self.edit_rows(rows, units, |settler, row| {
+        self.edit_rows(rows, |settler, row| {
             let mut unit = settler.actor(row);
             unit.kind().pool(pool).into_iter().for_each(|def| edit(&mut unit, def));
         });

@@ -1,14 +1,16 @@
 //! Units that follow a parent's stats and pools.
 
 use crate::support::Arena;
-use maniple::{Error, Origin, StatId, UnitId};
+use maniple::{Battle, Error, Order, Origin, StatId, Target, UnitId};
 
 /// A child with these links, already following its parent.
 fn family(links: &str) -> (Arena, UnitId, UnitId) {
     let rules = format!(
         r#"
         buffs.ward = {{ duration = 1, modifiers = [{{ stat = "armor", add = 10 }}] }}
+        abilities.bolt = {{ range = 5, cost.mana = 1, cast_time = 1, effects = [{{ damage.amount = 1 }}] }}
         [units.parent]
+        abilities = ["bolt"]
         stats.armor = 30
         pools.mana = {{ max = 50, start = 5, multiplier = 3 }}
         [units.child]
@@ -77,6 +79,17 @@ fn a_chain_is_current_at_once_and_shortens_when_its_root_is_despawned() {
     assert_eq!((&inherited.origin, inherited.value), (&Origin::Parent, 51.0));
     arena.despawn(parent).unwrap();
     assert_eq!((arena.get(child).parent(), arena.stat(grandchild, "armor")), (None, 40.0));
+}
+
+#[test]
+fn a_cost_that_an_order_refunds_reaches_the_child_at_once() {
+    let (mut arena, parent, child) = family("{ pool = 'mana', mode = 'override' }");
+    let bolt = arena.rules().ability("bolt").unwrap();
+    let rival = arena.blue("child");
+    Battle::cast(&mut arena, parent, bolt, Target::Unit(rival)).unwrap();
+    assert_eq!(arena.value(child, "mana"), 4.0);
+    arena.order(&[parent], Order::Hold).unwrap();
+    assert_eq!(arena.value(child, "mana"), 5.0);
 }
 
 #[test]
