@@ -116,3 +116,14 @@ fn damage_delays_a_cast_or_shortens_a_channel_by_data() {
         assert_eq!(arena.get(mage).cast(), None);
     }
 }
+
+#[test]
+fn a_unit_moves_again_after_a_channel_that_was_pushed_back_to_nothing() {
+    let (mut arena, mage, foe) = duel(&format!("range = 9\n{HURT}\nchannel.duration = 1\non_damage = 'pushback'"));
+    let goal = arena.get(mage).position() + vec2(0.0, 3.0);
+    arena.order(&[mage], Order::Move(goal)).unwrap();
+    arena.spell(mage, Target::Unit(foe));
+    (0..2).for_each(|_| arena.hurt(mage, 1.0));
+    arena.run(5.0);
+    assert!(arena.get(mage).position().distance(goal) < 1.0);
+}

@@ -283,7 +283,8 @@ impl Actor<'_, '_> {
     fn end_cast(&mut self, change: CastChange) {
         if let Some(cast) = self.extras_mut().cast.take() {
             self.report_cast(cast.ability, cast.target, change);
-            if cast.until > cast.from {
+            // Only an instant cast never held the unit. Pushback can shorten a channel to nothing.
+            if cast.until > cast.from || cast.next_pulse.is_some() {
                 self.go_stale();
             }
         }
