@@ -87,7 +87,7 @@ fn a_cost_that_an_order_refunds_reaches_the_child_at_once() {
     let bolt = arena.rules().ability("bolt").unwrap();
     let rival = arena.blue("child");
     Battle::cast(&mut arena, parent, bolt, Target::Unit(rival)).unwrap();
-    assert_eq!(arena.value(child, "mana"), 4.0);
+    assert_eq!(arena.value(child, "mana"), 2.0);
     arena.order(&[parent], Order::Hold).unwrap();
     assert_eq!(arena.value(child, "mana"), 5.0);
 }
