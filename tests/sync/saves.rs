@@ -85,3 +85,17 @@ fn the_rules_of_every_scenario_read_back_from_their_own_text() {
         assert_eq!(future(&mut twin, 150), future(&mut battle, 150));
     }
 }
+
+#[test]
+fn a_corpse_with_no_time_lasts_until_the_next_tick_whether_or_not_the_battle_is_loaded() {
+    let rules = "units.wisp = { pools.health.max = 1, corpse_time = 0 }";
+    let (mut arena, mut loaded) = (Arena::new(rules), Arena::new(rules));
+    let wisp = arena.add("wisp", "red", 0.0, 0.0);
+    arena.damage(&[wisp], maniple::Damage::new(5.0)).unwrap();
+    loaded.load(&arena.save()).unwrap();
+    for mut peer in [arena, loaded] {
+        assert!(!peer.get(wisp).is_alive());
+        peer.step();
+        assert!(peer.unit(wisp).is_none());
+    }
+}

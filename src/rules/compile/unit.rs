@@ -54,7 +54,8 @@ impl Compiler<'_> {
         kind.innate = self.source(at, &def.source(), priority::INNATE, kind.innate);
         kind.respawn = def.respawn.as_ref().map(|respawn| self.respawn(at.key("respawn"), respawn)).or(kind.respawn);
         let corpse_time = def.corpse_time.map(|seconds| self.time(at.key("corpse_time"), seconds, SECONDS).next_tick());
-        kind.corpse_ticks = corpse_time.or(kind.corpse_ticks);
+        // A corpse that was due at once would go at whatever settled it next, such as a load on one peer alone.
+        kind.corpse_ticks = corpse_time.map(|ticks| ticks.max(1)).or(kind.corpse_ticks);
         for (name, pool) in &def.pools {
             let table = at.key("pools");
             if let Some(id) = self.check.name(table.key(name), &self.tables, name) {
