@@ -10,6 +10,8 @@ pub enum Habit {
     Queries,
     /// Saves, and goes on in a new battle.
     Loads,
+    /// Loads its own save every time, which shows at once any work that a command or a tick has left owing.
+    Reloads,
     /// Takes a snapshot, strays, and returns.
     RollsBack,
     /// Swaps to padded rules and back.
@@ -62,6 +64,7 @@ pub fn twins(rules: &Rules, reference: &Config, some_events: EventKinds, planted
         twin("small chunks and queries", Some(8), 1, all, &[Habit::Queries]),
         twin("no events", None, 1, EventKinds::empty(), planted),
         twin("loads", None, 1, all, &[Habit::Loads]),
+        twin("a load at every turn", None, 1, all, &[Habit::Reloads]),
         twin("swaps", None, 1, all, &[Habit::Swaps]),
         // The order of a unit's custom effects goes by their ids.
         twin("padded rules", None, 1, all - EventKinds::CUSTOM_EFFECTS, &[Habit::StepsPadded]),
@@ -75,6 +78,7 @@ impl Twin {
         for habit in self.habits {
             match habit {
                 Habit::Queries => _ = self.battle.space(),
+                Habit::Reloads => self.battle.load(&self.battle.save()).expect(when),
                 _ if !any.one_in(25) => {}
                 Habit::Loads => {
                     let save = self.battle.save();

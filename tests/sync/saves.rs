@@ -99,3 +99,23 @@ fn a_corpse_with_no_time_lasts_until_the_next_tick_whether_or_not_the_battle_is_
         assert!(peer.unit(wisp).is_none());
     }
 }
+
+#[test]
+fn a_buff_refreshed_as_it_runs_out_pulses_alike_after_a_load() {
+    // The buff ends early in the tick of the next swing, and its pulse falls later in that tick.
+    let rules = "
+        buffs.rot = { duration = 0.98, pulse = { every = 0.99, effects = [{ damage.amount = 5 }] } }
+        units.post.pools.health.max = 1000
+        [units.wasp]
+        aggro_range = 5
+        weapons = [{ damage = 1, range = 5, interval = 1, on_hit = [{ apply_buff = 'rot' }] }]";
+    let (mut arena, mut loaded) = (Arena::new(rules), Arena::new(rules));
+    let post = arena.add("post", "red", 0.0, 0.0);
+    arena.add("wasp", "blue", 3.0, 0.0);
+    for _ in 0..70 {
+        arena.step();
+        loaded.load(&arena.save()).unwrap();
+        assert_eq!(loaded.checksum(), arena.checksum(), "at tick {}", arena.tick());
+    }
+    assert!(arena.get(post).health() < 1000.0 - 5.0, "it never pulsed");
+}

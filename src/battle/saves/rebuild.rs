@@ -115,9 +115,10 @@ fn resolve_sheets(
     Ok(ids)
 }
 
-/// No battle owes a pulse between ticks, and one that claimed to could owe billions.
+/// A buff that was refreshed as it ran out may owe the pulses of the last tick. No battle owes older ones, and one
+/// that claimed to could owe billions.
 fn still_to_come(pulse: Time, ends: Time, facts: &Facts) -> Time {
-    if pulse <= Time::at(facts.now).min(ends) { Time::at(facts.now + 1) } else { pulse }
+    if pulse < Time::at(facts.now.saturating_sub(1)).min(ends + Time(1)) { Time::at(facts.now + 1) } else { pulse }
 }
 
 fn seat(facts: &mut Facts, rows: &mut Rows<'_>, out: &mut Outbox, row: usize, mut unit: UnitRecord, same_rules: bool) {
