@@ -5,7 +5,7 @@ use super::vocabulary::plain;
 use super::{Compiler, add, bits};
 use crate::limits::{MAX_CHAIN_DEPTH, MAX_COUNT};
 use crate::rules::def::{
-    AbilityDef, Affects, CooldownClass, OnDamage, ProcDef, Ratio, RotationDef, TargetRule, Targeting, Trigger,
+    AbilityDef, Affects, CooldownClass, OnDamage, ProcDef, RotationDef, TargetRule, Targeting, Trigger,
 };
 use crate::rules::tables::{Ability, Grant, Proc, Rotation};
 use crate::rules::{At, DamageTypeId, Definition, ProcId};
@@ -55,8 +55,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn rotation(&mut self, at: At<'_>, def: &RotationDef) -> Rotation {
-        let mut share =
-            |key, share: Option<Ratio>, default| self.check.real(at.key(key), share.map_or(default, |it| it.0), CHANCE);
+        let mut share = |key, share, default| self.check.ratio(at.key(key), share, default, CHANCE);
         let own_health = share("health_above", def.health_above, 0.0)..=share("health_below", def.health_below, 1.0);
         let target_health = share("target_health_below", def.target_health_below, 1.0);
         if own_health.is_empty() {
@@ -93,7 +92,7 @@ impl Compiler<'_> {
         let proc = Proc {
             grant: add(&mut self.tables.grants, Grant::Proc(place)),
             trigger,
-            chance: self.check.real(at.key("chance"), def.chance.map_or(1.0, |chance| chance.0), CHANCE),
+            chance: self.check.ratio(at.key("chance"), def.chance, 1.0, CHANCE),
             cooldown: self.time(at.key("cooldown"), def.cooldown.unwrap_or(0.0), SECONDS),
             damage_types: self.damage_type_bits(at.key("types"), &def.types),
             sources: bits(def.sources.iter().map(|&source| source as u8)),

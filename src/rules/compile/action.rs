@@ -61,7 +61,7 @@ impl Compiler<'_> {
         Bounce {
             count: self.count(at, def.count),
             radius: self.check.real(at.key("radius"), radius, DISTANCE),
-            multiplier: self.check.real(at.key("multiplier"), def.multiplier.map_or(1.0, |by| by.0), FACTOR),
+            multiplier: self.check.ratio(at.key("multiplier"), def.multiplier, 1.0, FACTOR),
         }
     }
 

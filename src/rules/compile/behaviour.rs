@@ -1,26 +1,22 @@
 //! Compiles what a kind does unbidden, and progression.
 
 use super::Compiler;
-use super::check::{AMOUNT, CHANCE, Checker, DISTANCE, FACTOR, between};
+use super::check::{AMOUNT, CHANCE, Checker, DISTANCE, FACTOR, VALUE_LIMIT, between};
 use super::pool::set;
 use crate::limits::MAX_SECONDS;
 use crate::rules::At;
-use crate::rules::def::{CurveDef, DropDef, LeashDef, LootTableDef, Ratio, RoamDef, ThreatTuningDef, UnitDef};
+use crate::rules::def::{CurveDef, DropDef, LeashDef, LootTableDef, RoamDef, ThreatTuningDef, UnitDef};
 use crate::rules::tables::{Drop, Goods, Kind, Leash, LootTable, Roam, Roll, Threat, ThreatTuning, Yield};
 
-fn ratio(check: &mut Checker, at: At<'_>, given: Option<Ratio>, default: f64, bounds: super::check::Bounds) -> f32 {
-    check.real(at, given.map_or(default, |ratio| ratio.0), bounds)
-}
-
 pub(super) fn threat_tuning(check: &mut Checker, at: At<'_>, def: &ThreatTuningDef, scan_seconds: f64) -> ThreatTuning {
-    let decay = ratio(check, at.key("decay"), def.decay, 0.05, CHANCE);
+    let decay = check.ratio(at.key("decay"), def.decay, 0.05, CHANCE);
     ThreatTuning {
-        healing: ratio(check, at.key("healing"), def.healing, 0.5, FACTOR),
+        healing: check.ratio(at.key("healing"), def.healing, 0.5, FACTOR),
         healing_radius: check.real(at.key("healing_radius"), def.healing_radius.unwrap_or(20.0), DISTANCE),
-        help: ratio(check, at.key("help"), def.help, 0.25, FACTOR),
+        help: check.ratio(at.key("help"), def.help, 0.25, FACTOR),
         kept_per_scan: crate::lanes::snap(libm::pow(1.0 - f64::from(decay), scan_seconds) as f32),
-        least: check.real(at.key("least"), def.least.unwrap_or(0.1), between(1e-6, 1e12)),
-        switch_at: ratio(check, at.key("switch_at"), def.switch_at, 1.1, between(1.0, 1e6)),
+        least: check.real(at.key("least"), def.least.unwrap_or(0.1), between(1e-6, VALUE_LIMIT)),
+        switch_at: check.ratio(at.key("switch_at"), def.switch_at, 1.1, between(1.0, 1e6)),
     }
 }
 
@@ -69,21 +65,21 @@ impl Compiler<'_> {
         Roam {
             pause: Roll { least: ticks(pause.least), most: ticks(pause.most), whole: false },
             radius: self.check.real(at.key("radius"), radius, DISTANCE),
-            speed: ratio(&mut self.check, at.key("speed"), def.speed, 0.5, between(0.01, 100.0)),
+            speed: self.check.ratio(at.key("speed"), def.speed, 0.5, between(0.01, 100.0)),
         }
     }
 
     fn leash(&mut self, at: At<'_>, def: &LeashDef) -> Leash {
         Leash {
             radius: self.check.real(at.key("radius"), def.radius.unwrap_or(25.0), DISTANCE),
-            speed: ratio(&mut self.check, at.key("speed"), def.speed, 2.5, between(0.01, 100.0)),
+            speed: self.check.ratio(at.key("speed"), def.speed, 2.5, between(0.01, 100.0)),
             heals: def.heals.unwrap_or(true),
         }
     }
 
     pub(super) fn curve(&mut self, at: At<'_>, def: &CurveDef) -> Vec<f64> {
         self.list(at.key("experience"), &def.experience, |compiler, at, &step| {
-            compiler.check.number(at, step, between(0.001, 1e12))
+            compiler.check.number(at, step, between(0.001, VALUE_LIMIT))
         })
     }
 
@@ -103,7 +99,7 @@ impl Compiler<'_> {
             goods: item
                 .unwrap_or_else(|| Goods::Resource(self.id_or(at.key("resource"), &def.resource, Default::default()))),
             amount: self.roll(at.key("amount"), def.amount.or(Some(1.into()))),
-            chance: ratio(&mut self.check, at.key("chance"), def.chance, 1.0, CHANCE),
+            chance: self.check.ratio(at.key("chance"), def.chance, 1.0, CHANCE),
             weight: self.check.real(at.key("weight"), def.weight.unwrap_or(1.0), FACTOR),
         }
     }

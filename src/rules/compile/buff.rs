@@ -33,10 +33,7 @@ impl Compiler<'_> {
             ("permanent", def.permanent && def.control == Some(Control::Knockback), "a knockback must end"),
             ("absorb", displaces && def.absorb.is_some(), "a fear or knockback cannot also absorb; use two buffs"),
         ];
-        clashes
-            .into_iter()
-            .filter(|clash| clash.1)
-            .for_each(|(key, _, message)| self.check.refuse(at.key(key), message));
+        self.check.refuse_clashes(at, &clashes);
 
         let stack_limit = if stacking == Stacking::Independent { MAX_INSTANCES } else { u16::MAX };
         let timed = self.time(at.key("duration"), def.duration.unwrap_or(DEFAULT_SECONDS), PERIOD);

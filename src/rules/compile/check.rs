@@ -1,6 +1,7 @@
 //! Checks single values, and collects what is wrong with them.
 
 use crate::limits::{MAX_COORDINATE, MAX_DISTANCE, MAX_LEVEL, MAX_SECONDS, MAX_VALUE};
+use crate::rules::def::Ratio;
 use crate::rules::tables::Tables;
 use crate::rules::{At, Definition, Problem, RulesError};
 
@@ -62,6 +63,13 @@ impl Checker {
         self.report(at, Problem::new(message));
     }
 
+    /// Refuses each key whose condition holds, with its message.
+    pub fn refuse_clashes(&mut self, at: At<'_>, clashes: &[(&str, bool, &str)]) {
+        for &(key, _, message) in clashes.iter().filter(|clash| clash.1) {
+            self.refuse(at.key(key), message);
+        }
+    }
+
     pub fn finish<T>(&mut self, result: T) -> Result<T, RulesError> {
         if self.problems.is_empty() { Ok(result) } else { Err(RulesError(std::mem::take(&mut self.problems))) }
     }
@@ -81,6 +89,10 @@ impl Checker {
 
     pub fn real(&mut self, at: At<'_>, value: f64, bounds: Bounds) -> f32 {
         self.number(at, value, bounds) as f32
+    }
+
+    pub fn ratio(&mut self, at: At<'_>, given: Option<Ratio>, default: f64, bounds: Bounds) -> f32 {
+        self.real(at, given.map_or(default, |ratio| ratio.0), bounds)
     }
 
     pub fn whole(&mut self, at: At<'_>, value: f64, bounds: Bounds) -> u32 {

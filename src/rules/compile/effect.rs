@@ -121,7 +121,7 @@ impl Compiler<'_> {
         Bonus {
             against: self.against(at, &def.against),
             add: self.check.real(at.key("add"), def.add.unwrap_or(0.0), SIGNED),
-            multiply: self.check.real(at.key("multiply"), def.multiply.map_or(1.0, |by| by.0), FACTOR),
+            multiply: self.check.ratio(at.key("multiply"), def.multiply, 1.0, FACTOR),
         }
     }
 

@@ -17,6 +17,7 @@ mod weapon;
 use super::def::{Amount, BuffDef, Control, FactionDef, ItemDef, Level, RulesDef, UpgradeDef};
 use super::tables::{self, Damage, Faction, Grant, Item, Roll, Tables, Upgrade};
 use super::{At, Definition, Info, Problem, RulesError, Source, TagId, Tags, Time};
+use crate::limits::MAX_LEVEL;
 use check::{AMOUNT, Bounds, CHANCE, Checker, LEVEL, between};
 use std::collections::BTreeMap;
 
@@ -174,7 +175,7 @@ impl<'a> Compiler<'a> {
         let table = at.key("upgrades");
         let upgrades = def.upgrades.iter().map(|(name, &level)| {
             let at = table.key(name);
-            (self.id(at, name), self.check.whole(at, level, between(0.0, 1e6)))
+            (self.id(at, name), self.check.whole(at, level, between(0.0, MAX_LEVEL.into())))
         });
         let upgrades = upgrades.filter(|&(_, level)| level > 0).collect();
         Faction {

@@ -1,7 +1,7 @@
 //! Compiles the pools of a unit kind.
 
 use super::Compiler;
-use super::check::{AMOUNT, FACTOR, SECONDS, SIGNED, between};
+use super::check::{AMOUNT, FACTOR, SECONDS, SIGNED, VALUE_LIMIT, between};
 use crate::rules::def::{PoolDef, RegenMode, ResetTo};
 use crate::rules::tables::{Kind, Level, Pool};
 use crate::rules::{At, Definition, PoolId};
@@ -15,9 +15,9 @@ impl Compiler<'_> {
             place
         });
         let (pool, stats) = (&mut kind.pools[place], self.tables.pool_stats[id.index()]);
-        let max = if id == PoolId::HEALTH { between(0.001, 1e12) } else { AMOUNT };
+        let max_bounds = if id == PoolId::HEALTH { between(0.001, VALUE_LIMIT) } else { AMOUNT };
         let bases = [
-            ("max", def.max, stats.max, max),
+            ("max", def.max, stats.max, max_bounds),
             ("regen", def.regen, stats.regen, SIGNED),
             ("multiplier", def.multiplier, stats.multiplier, FACTOR),
         ];
@@ -56,10 +56,7 @@ impl Compiler<'_> {
             ("below", crossed, "`below` exceeds `above`"),
             ("absorbs", id == PoolId::HEALTH && pool.absorbs, "health cannot absorb for itself"),
         ];
-        clashes
-            .into_iter()
-            .filter(|clash| clash.1)
-            .for_each(|(key, _, message)| self.check.refuse(at.key(key), message));
+        self.check.refuse_clashes(at, &clashes);
     }
 
     fn new_pool(&self, id: PoolId) -> Pool {

@@ -43,7 +43,7 @@ impl Compiler<'_> {
     }
 
     fn priority(&mut self, at: At<'_>, given: Option<f64>, usual: i32) -> i32 {
-        let bounds = super::between(i32::MIN.into(), i32::MAX.into());
+        let bounds = between(i32::MIN.into(), i32::MAX.into());
         given.map_or(usual, |given| self.check.integer(at.key("priority"), given, bounds) as i32)
     }
 

@@ -2,7 +2,7 @@
 
 use super::check::{AMOUNT, CHANCE, Checker, DISTANCE, FACTOR, PERIOD, SECONDS, SIGNED, between, fraction};
 use crate::limits::{MAX_TICK_RATE, MAX_VALUE};
-use crate::rules::def::{ArmorDef, ArmorModel, Ratio, Stage, TuningDef};
+use crate::rules::def::{ArmorDef, ArmorModel, Stage, TuningDef};
 use crate::rules::tables::{Armor, Tuning};
 use crate::rules::{At, Time};
 
@@ -26,8 +26,7 @@ pub(super) fn compile(check: &mut Checker, at: At<'_>, def: &TuningDef) -> Tunin
     let mut sides = order.split(|&stage| stage == Stage::Absorb).map(<[Stage]>::to_vec);
 
     let caps = at.key("caps");
-    let mut cap =
-        |key, cap: Option<Ratio>, default| check.real(caps.key(key), cap.map_or(default, |cap| cap.0), CHANCE);
+    let mut cap = |key, cap, default| check.ratio(caps.key(key), cap, default, CHANCE);
     Tuning {
         tick_rate,
         tick_seconds: 1.0 / tick_rate as f32,
@@ -52,7 +51,7 @@ pub(super) fn compile(check: &mut Checker, at: At<'_>, def: &TuningDef) -> Tunin
         armor: armor(check, at.key("armor"), &def.armor),
         rounding: def.rounding.unwrap_or_default(),
         minimum_damage: check.real(at.key("minimum_damage"), def.minimum_damage.unwrap_or(1.0), AMOUNT),
-        crit_multiplier: check.real(at.key("crit_multiplier"), def.crit_multiplier.map_or(2.0, |by| by.0), FACTOR),
+        crit_multiplier: check.ratio(at.key("crit_multiplier"), def.crit_multiplier, 2.0, FACTOR),
     }
 }
 
