@@ -8,7 +8,7 @@ use crate::rules::def::{
     AbilityDef, Affects, CooldownClass, OnDamage, ProcDef, RotationDef, TargetRule, Targeting, Trigger,
 };
 use crate::rules::tables::{Ability, Grant, Proc, Rotation};
-use crate::rules::{At, DamageTypeId, Definition, ProcId};
+use crate::rules::{At, Definition, ProcId};
 
 impl Compiler<'_> {
     pub(super) fn ability(&mut self, at: At<'_>, def: &AbilityDef) -> Ability {
@@ -108,9 +108,5 @@ impl Compiler<'_> {
             effects: self.effects(at.key("effects"), &def.effects),
         };
         add(&mut self.tables.procs, proc)
-    }
-
-    pub(super) fn damage_type_bits(&mut self, at: At<'_>, names: &[String]) -> u64 {
-        bits(self.ids::<DamageTypeId>(at, names).into_iter().map(|id| id.0))
     }
 }

@@ -1,24 +1,11 @@
 //! Compiles what a kind does unbidden, and progression.
 
-use super::Compiler;
-use super::check::{AMOUNT, CHANCE, Checker, DISTANCE, FACTOR, VALUE_LIMIT, between};
-use super::pool::set;
+use super::check::{AMOUNT, CHANCE, DISTANCE, FACTOR, VALUE_LIMIT, between};
+use super::{Compiler, set};
 use crate::limits::MAX_SECONDS;
 use crate::rules::At;
-use crate::rules::def::{CurveDef, DropDef, LeashDef, LootTableDef, RoamDef, ThreatTuningDef, UnitDef};
-use crate::rules::tables::{Drop, Goods, Kind, Leash, LootTable, Roam, Roll, Threat, ThreatTuning, Yield};
-
-pub(super) fn threat_tuning(check: &mut Checker, at: At<'_>, def: &ThreatTuningDef, scan_seconds: f64) -> ThreatTuning {
-    let decay = check.ratio(at.key("decay"), def.decay, 0.05, CHANCE);
-    ThreatTuning {
-        healing: check.ratio(at.key("healing"), def.healing, 0.5, FACTOR),
-        healing_radius: check.real(at.key("healing_radius"), def.healing_radius.unwrap_or(20.0), DISTANCE),
-        help: check.ratio(at.key("help"), def.help, 0.25, FACTOR),
-        kept_per_scan: crate::lanes::snap(libm::pow(1.0 - f64::from(decay), scan_seconds) as f32),
-        least: check.real(at.key("least"), def.least.unwrap_or(0.1), between(1e-6, VALUE_LIMIT)),
-        switch_at: check.ratio(at.key("switch_at"), def.switch_at, 1.1, between(1.0, 1e6)),
-    }
-}
+use crate::rules::def::{CurveDef, DropDef, LeashDef, LootTableDef, RoamDef, UnitDef};
+use crate::rules::tables::{Drop, Goods, Kind, Leash, LootTable, Roam, Roll, Threat, Yield};
 
 impl Compiler<'_> {
     pub(super) fn behaviour(&mut self, at: At<'_>, def: &UnitDef, kind: &mut Kind) {

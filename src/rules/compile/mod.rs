@@ -16,7 +16,7 @@ mod weapon;
 
 use super::def::{Amount, BuffDef, Control, FactionDef, ItemDef, Level, RulesDef, UpgradeDef};
 use super::tables::{self, Damage, Faction, Grant, Item, Roll, Tables, Upgrade};
-use super::{At, Definition, Info, Problem, RulesError, Source, TagId, Tags, Time};
+use super::{At, DamageTypeId, Definition, Info, Problem, RulesError, Source, TagId, Tags, Time};
 use crate::limits::MAX_LEVEL;
 use check::{AMOUNT, Bounds, CHANCE, Checker, LEVEL, between};
 use std::collections::BTreeMap;
@@ -148,6 +148,10 @@ impl<'a> Compiler<'a> {
         self.ids::<TagId>(at, names).into_iter().fold(0, |tags, tag| tags | 1 << tag.0)
     }
 
+    fn damage_type_bits(&mut self, at: At<'_>, names: &[String]) -> u64 {
+        bits(self.ids::<DamageTypeId>(at, names).into_iter().map(|id| id.0))
+    }
+
     fn time(&mut self, at: At<'_>, seconds: f64, bounds: Bounds) -> Time {
         Time::from_seconds(self.check.number(at, seconds, bounds), self.tables.tuning.tick_rate)
     }
@@ -211,4 +215,11 @@ fn add<T>(table: &mut Vec<T>, entry: T) -> u32 {
 /// A set of small numbers, one bit each.
 fn bits(members: impl Iterator<Item = u8>) -> u64 {
     members.fold(0, |bits, member| bits | 1 << member)
+}
+
+/// Replaces an inherited value, if the definition gives one.
+fn set<T>(field: &mut T, given: Option<T>) {
+    if let Some(value) = given {
+        *field = value;
+    }
 }

@@ -1,7 +1,7 @@
 //! Compiles the pools of a unit kind.
 
-use super::Compiler;
 use super::check::{AMOUNT, FACTOR, SECONDS, SIGNED, VALUE_LIMIT, between};
+use super::{Compiler, set};
 use crate::rules::def::{PoolDef, RegenMode, ResetTo};
 use crate::rules::tables::{Kind, Level, Pool};
 use crate::rules::{At, Definition, PoolId};
@@ -79,11 +79,5 @@ impl Compiler<'_> {
             absorbs: id == PoolId::SHIELD,
             while_empty: None,
         }
-    }
-}
-
-pub(super) fn set<T>(field: &mut T, given: Option<T>) {
-    if let Some(value) = given {
-        *field = value;
     }
 }

@@ -1,9 +1,11 @@
 //! Compiles the `[tuning]` table.
 
-use super::check::{AMOUNT, CHANCE, Checker, DISTANCE, FACTOR, PERIOD, SECONDS, SIGNED, between, fraction};
+use super::check::{
+    AMOUNT, CHANCE, Checker, DISTANCE, FACTOR, PERIOD, SECONDS, SIGNED, VALUE_LIMIT, between, fraction,
+};
 use crate::limits::{MAX_TICK_RATE, MAX_VALUE};
-use crate::rules::def::{ArmorDef, ArmorModel, Stage, TuningDef};
-use crate::rules::tables::{Armor, Tuning};
+use crate::rules::def::{ArmorDef, ArmorModel, Stage, ThreatTuningDef, TuningDef};
+use crate::rules::tables::{Armor, ThreatTuning, Tuning};
 use crate::rules::{At, Time};
 
 const STAGES: [Stage; 3] = [Stage::Matrix, Stage::Armor, Stage::Absorb];
@@ -42,12 +44,7 @@ pub(super) fn compile(check: &mut Checker, at: At<'_>, def: &TuningDef) -> Tunin
         range_padding: check.real(at.key("range_padding"), def.range_padding.unwrap_or(0.1), DISTANCE),
         global_cooldown,
         fog: def.fog,
-        threat: super::behaviour::threat_tuning(
-            check,
-            at.key("threat"),
-            &def.threat,
-            f64::from(scan_ticks) / f64::from(tick_rate),
-        ),
+        threat: threat(check, at.key("threat"), &def.threat, f64::from(scan_ticks) / f64::from(tick_rate)),
         armor: armor(check, at.key("armor"), &def.armor),
         rounding: def.rounding.unwrap_or_default(),
         minimum_damage: check.real(at.key("minimum_damage"), def.minimum_damage.unwrap_or(1.0), AMOUNT),
@@ -71,5 +68,17 @@ fn armor(check: &mut Checker, at: At<'_>, def: &ArmorDef) -> Armor {
         base: check.real(at.key("base"), def.base.unwrap_or(0.9), base),
         negative_base: def.negative_base.map(|value| check.real(at.key("negative_base"), value, base)),
         floor: def.floor.map_or(-MAX_VALUE, |floor| check.real(at.key("floor"), floor, SIGNED)),
+    }
+}
+
+fn threat(check: &mut Checker, at: At<'_>, def: &ThreatTuningDef, scan_seconds: f64) -> ThreatTuning {
+    let decay = check.ratio(at.key("decay"), def.decay, 0.05, CHANCE);
+    ThreatTuning {
+        healing: check.ratio(at.key("healing"), def.healing, 0.5, FACTOR),
+        healing_radius: check.real(at.key("healing_radius"), def.healing_radius.unwrap_or(20.0), DISTANCE),
+        help: check.ratio(at.key("help"), def.help, 0.25, FACTOR),
+        kept_per_scan: crate::lanes::snap(libm::pow(1.0 - f64::from(decay), scan_seconds) as f32),
+        least: check.real(at.key("least"), def.least.unwrap_or(0.1), between(1e-6, VALUE_LIMIT)),
+        switch_at: check.ratio(at.key("switch_at"), def.switch_at, 1.1, between(1.0, 1e6)),
     }
 }

@@ -1,8 +1,7 @@
 //! Compiles unit kinds, parents before the kinds that extend them.
 
 use super::check::{CHANCE, DISTANCE, LEVEL, SECONDS, between};
-use super::pool::set;
-use super::{Compiler, priority};
+use super::{Compiler, priority, set};
 use crate::rules::def::{LinkDef, LinkMode, RespawnDef, UnitDef};
 use crate::rules::tables::{Kind, Respawn};
 use crate::rules::{At, Definition, ItemId, KindId, PoolId, StatId};

@@ -1,6 +1,6 @@
 //! What a unit kind, a buff, an item or an upgrade can do to a unit.
 
-use super::{Affects, AreaDef, Control, FilterDef, ProjectileDef, Ratio};
+use super::{Affects, AreaDef, Control, FilterDef, Layer, ProjectileDef, Ratio};
 
 /// The keys that every source shares. `None` keeps what was inherited.
 pub(crate) struct SourceDef<'a> {
@@ -111,5 +111,16 @@ choice! {
         Swim,
         /// On the ground layer; the host may let it cross water.
         Hover,
+    }
+}
+
+impl Movement {
+    /// The layer that a body with this movement is on.
+    pub fn layer(self) -> Layer {
+        match self {
+            Self::Walk | Self::Hover => Layer::Ground,
+            Self::Fly => Layer::Air,
+            Self::Swim => Layer::Water,
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Compiled effects.
 
 use super::Level;
-use crate::rules::def::{Affects, Anchor, Channel, CooldownClass, Layer, Movement};
+use crate::rules::def::{Affects, Anchor, Channel, CooldownClass, Layer};
 use crate::rules::{AbilityId, AttackTypeId, BuffId, CustomEffectId, DamageTypeId, KindId, PoolId, Tags, Time};
 use crate::space::Shape;
 use serde::{Deserialize, Serialize};
@@ -274,16 +274,5 @@ impl UnitFilter {
         self.layers >> layer as u8 & 1 == 1
             && (self.tags == 0 || self.tags & tags != 0)
             && self.without_tags & tags == 0
-    }
-}
-
-impl Movement {
-    /// The layer that a body with this movement is on.
-    pub fn layer(self) -> Layer {
-        match self {
-            Self::Walk | Self::Hover => Layer::Ground,
-            Self::Fly => Layer::Air,
-            Self::Swim => Layer::Water,
-        }
     }
 }
