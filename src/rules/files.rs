@@ -1,5 +1,6 @@
 //! The texts of a rule set: one file, and all that it includes.
 
+use super::check::MOST_PROBLEMS;
 use super::problem::Place;
 use super::{Problem, RulesError};
 use crate::limits::MAX_FILE_BYTES;
@@ -38,7 +39,7 @@ impl<'a> Files<'a> {
         let (mut files, mut seen, mut problems) = (Self(Vec::new()), BTreeSet::new(), Vec::new());
         files.add(path, &mut seen)?;
         let mut next = 0;
-        while let Some(file) = files.0.get(next).filter(|_| problems.len() < super::check::MOST_PROBLEMS) {
+        while let Some(file) = files.0.get(next).filter(|_| problems.len() < MOST_PROBLEMS) {
             // What is wrong with the list itself comes out when the files are parsed in earnest.
             let (root, _) = DeTable::parse_recoverable(&file.text);
             let folder = file.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
@@ -46,8 +47,7 @@ impl<'a> Files<'a> {
             let wanted = names.filter_map(|name| Some((folder.join(name.get_ref().as_str()?), name.span())));
             let start = file.start;
             for (path, span) in wanted.collect::<Vec<_>>() {
-                let refusal =
-                    files.add(&path, &mut seen).err().filter(|_| problems.len() < super::check::MOST_PROBLEMS);
+                let refusal = files.add(&path, &mut seen).err().filter(|_| problems.len() < MOST_PROBLEMS);
                 problems.extend(refusal.map(|problem| files.place(problem, start + span.start..start + span.end)));
             }
             next += 1;

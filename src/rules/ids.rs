@@ -133,11 +133,9 @@ ids! {
 macro_rules! built_in {
     ($id:ident { $($constant:ident $name:literal,)* }) => {
         const _: () = {
-            #[expect(non_camel_case_types)]
-            #[allow(clippy::upper_case_acronyms)]
+            #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
             enum Order {
                 $($constant,)*
-                _end,
             }
 
             impl $id {

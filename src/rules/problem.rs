@@ -55,6 +55,15 @@ pub(crate) enum Step {
     Index(usize),
 }
 
+fn path(steps: &[Step]) -> String {
+    let steps = steps.iter().enumerate().map(|(depth, step)| match step {
+        Step::Key(key) if depth == 0 => key.clone(),
+        Step::Key(key) => format!(".{key}"),
+        Step::Index(index) => format!("[{index}]"),
+    });
+    steps.collect()
+}
+
 impl Problem {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), suggestion: None, steps: Vec::new(), advice: None, place: None }
@@ -113,12 +122,7 @@ impl Problem {
 
     /// The keys that lead to the value, such as `units.archer.weapons[0].range`. Empty where only the line is known.
     pub fn path(&self) -> String {
-        let steps = self.steps.iter().enumerate().map(|(depth, step)| match step {
-            Step::Key(key) if depth == 0 => key.clone(),
-            Step::Key(key) => format!(".{key}"),
-            Step::Index(index) => format!("[{index}]"),
-        });
-        steps.collect()
+        path(&self.steps)
     }
 }
 
@@ -159,6 +163,10 @@ impl<'a> At<'a> {
             Self::Key(_, key) => key,
             Self::Index(parent, _) => parent.last_key(),
         }
+    }
+
+    pub fn path(&self) -> String {
+        path(&self.steps())
     }
 
     pub fn steps(&self) -> Vec<Step> {

@@ -131,8 +131,7 @@ impl<'a> Compiler<'a> {
 
     /// Gives the next id of a sort to something that has no name but its path, by which saves know it.
     fn name_by_path<Id: Definition>(&mut self, at: At<'_>, info: impl FnOnce(&str) -> Info) -> usize {
-        let (names, mut name) =
-            (self.tables.names_mut::<Id>(), Problem { steps: at.steps(), ..Problem::new("") }.path());
+        let (names, mut name) = (self.tables.names_mut::<Id>(), at.path());
         while names.find(&name).is_some() {
             name.push('\'');
         }

@@ -178,26 +178,24 @@ choice! {
     }
 }
 
-/// How a hit came about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum DamageSource {
-    /// A weapon without a projectile, on its target.
-    Melee,
-    /// A weapon's projectile, on its target.
-    Ranged,
-    /// A weapon's splash, on anyone but its target.
-    Splash,
-    /// An ability, or an effect that the host ran for a unit.
-    Ability,
-    /// A buff's pulse.
-    Pulse,
-    /// Thorns.
-    Reflection,
-    /// The effects of a proc.
-    Proc,
-    /// Something that no unit caused, such as lava or hunger.
-    Environment,
+choice! {
+    /// How a hit came about.
+    pub enum DamageSource {
+        /// A weapon without a projectile, on its target.
+        Melee,
+        /// A weapon's projectile, on its target.
+        Ranged,
+        /// A weapon's splash, on anyone but its target.
+        Splash,
+        /// An ability, or an effect that the host ran for a unit.
+        Ability,
+        /// A buff's pulse.
+        Pulse,
+        /// Thorns.
+        Reflection,
+        /// The effects of a proc.
+        Proc,
+        /// Something that no unit caused, such as lava or hunger.
+        Environment,
+    }
 }
