@@ -93,9 +93,8 @@ impl Scenario {
     /// Each faction that has an army, in the order of the file, with the kinds and counts of all its armies.
     /// A workload has none.
     pub fn forces(&self) -> Vec<(FactionId, Vec<(KindId, usize)>)> {
-        let (Deployment::Armies(armies, _), mut forces) = (&self.deployment, Vec::<(_, Vec<_>)>::new()) else {
-            return Vec::new();
-        };
+        let Deployment::Armies(armies, _) = &self.deployment else { return Vec::new() };
+        let mut forces: Vec<(_, Vec<_>)> = Vec::new();
         for army in armies {
             match forces.iter_mut().find(|force| force.0 == army.faction) {
                 Some(force) => force.1.extend(&army.units),
@@ -146,9 +145,11 @@ impl Scenario {
 
     /// Starts a battle with every unit in place.
     pub fn start(&self, config: Config) -> Result<Run, Error> {
-        let is = |wanted| matches!(self.deployment, Deployment::Workload(workload, _) if workload == wanted);
-        let (seed, events) =
-            (config.seed, config.events | if is(Workload::Blob) { EventKinds::ARRIVALS } else { EventKinds::empty() });
+        let (needed, endless) = match self.deployment {
+            Deployment::Armies(..) => (EventKinds::empty(), false),
+            Deployment::Workload(workload, _) => (workload.events(), workload.is_endless()),
+        };
+        let (seed, events) = (config.seed, config.events | needed);
         let mut battle = Battle::new(self.rules.clone(), Config { events, ..config })?;
         let host = match &self.deployment {
             Deployment::Armies(armies, scatter) => {
@@ -156,7 +157,6 @@ impl Scenario {
             }
             Deployment::Workload(workload, count) => workload.deploy(*count, &mut battle, seed)?,
         };
-        let endless = matches!(self.deployment, Deployment::Workload(..)) && !is(Workload::Front);
         Ok(Run::new(battle, host, self.time_limit, endless))
     }
 }

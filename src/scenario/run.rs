@@ -7,6 +7,8 @@ use crate::state::{Relation, Tally, UnitId};
 use hashbrown::HashMap;
 
 const STALEMATE_SECONDS: u32 = 60;
+/// Most lulls end sooner than this, and measuring one costs a search for every unit.
+const SHORT_LULL_SECONDS: u32 = 10;
 /// Jostling in a crowd is not closing in.
 const LEAST_APPROACH: f32 = 0.1;
 
@@ -44,7 +46,7 @@ pub struct Run {
     last_tick: u32,
     /// Whether only the clock ends it.
     endless: bool,
-    /// The tally when the sides were last counted, and the outcome by that count.
+    /// The deaths and the number of units when the sides were last counted, and the outcome by that count.
     counted: Option<((u64, usize), Option<Outcome>)>,
     last_hurt: (Tally, u32),
     /// When a lull was first measured, and each unit's distance to its nearest enemy then.
@@ -163,9 +165,9 @@ impl Run {
         if tally.since(&self.last_hurt.0).damage() > 0.0 {
             (self.last_hurt, self.lull) = ((tally, now), None);
         }
-        // Most lulls end within seconds, and measuring costs a search for every unit.
         let (began, measured) = (self.lull.as_ref().map_or(self.last_hurt.1, |lull| lull.0), self.lull.is_some());
-        if now < began + if measured { STALEMATE_SECONDS } else { 10 } * second {
+        let wait = if measured { STALEMATE_SECONDS } else { SHORT_LULL_SECONDS };
+        if now < began + wait * second {
             return false;
         }
         let distances = self.distances();

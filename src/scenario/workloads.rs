@@ -6,6 +6,7 @@ use super::{DEFAULT_TIME_LIMIT, Deployment, Scenario};
 use crate::battle::{Battle, Error, Mover};
 use crate::rules::Rules;
 use crate::rules::def::{RespawnDef, RulesDef};
+use crate::state::events::EventKinds;
 
 const SKIRMISH: &str = include_str!("../../scenarios/skirmish.toml");
 const ARCANA: &str = include_str!("arcana.toml");
@@ -71,9 +72,19 @@ impl Workload {
         if matches!(self, Self::Brawl | Self::Hosted | Self::Siege | Self::Churn) {
             def.units.values_mut().for_each(|unit| unit.respawn = Some(RespawnDef::default().after(2)));
         }
-        let time_limit = if self == Self::Front { DEFAULT_TIME_LIMIT } else { 60.0 };
+        let time_limit = if self.is_endless() { 60.0 } else { DEFAULT_TIME_LIMIT };
         let rules = Rules::new(&def).expect(BUNDLED);
         Scenario { rules, deployment: Deployment::Workload(self, 0), time_limit }.with_units(units)
+    }
+
+    /// Whether only the clock ends it.
+    pub(super) fn is_endless(self) -> bool {
+        self != Self::Front
+    }
+
+    /// The events that its host reads.
+    pub(super) fn events(self) -> EventKinds {
+        if self == Self::Blob { EventKinds::ARRIVALS } else { EventKinds::empty() }
     }
 
     /// Returns what the host does before each tick.
