@@ -2,6 +2,7 @@
 
 use crate::Answer;
 use crate::options::Trials;
+use crate::records;
 use crate::terminal::{bold, counted, name, number, percent, printable, table};
 use anyhow::Result;
 use maniple::design::{self, Budget, DUEL_SECONDS, HitCase, HitStage, Matchup, Project, Sides, Spread, WeaponHit};
@@ -52,9 +53,9 @@ impl Duel {
         let mut text = String::new();
         attacks.iter().try_for_each(|attack| attack.describe(&mut text))?;
         writeln!(text, "{}\n", bold("Both fight, from out of range"))?;
-        text += &crate::matchup::details(&[(names.into(), record.clone())]);
+        text += &records::details(&[(names.into(), record.clone())]);
         let attacks: Vec<_> = attacks.iter().map(Attack::json).collect();
-        Ok(Answer { text, json: json!({ "attacks": attacks, "fight": crate::matchup::json(&names, &record) }) })
+        Ok(Answer { text, json: json!({ "attacks": attacks, "fight": records::json(&names, &record) }) })
     }
 
     fn attack<'a>(&self, rules: &'a Rules, sides: &Sides, kinds: [KindId; 2]) -> Result<Attack<'a>> {

@@ -8,6 +8,7 @@ mod new;
 mod options;
 mod output;
 mod problems;
+mod records;
 mod replay;
 mod report;
 mod run;
