@@ -25,8 +25,8 @@ pub struct New {
 
 impl New {
     pub fn execute(&self) -> Result<Answer> {
-        let (replace, schema) = (Replace { anything: self.force, signature: None, inputs: &[] }, SCHEMA_FILE);
-        let schema = self.file.with_file_name(schema);
+        let replace = Replace { anything: self.force, signature: None, inputs: &[] };
+        let schema = self.file.with_file_name(SCHEMA_FILE);
         ensure!(schema != self.file, "{SCHEMA_FILE} is the name of the schema; choose another");
         Output::new(&self.file, replace)?.write(STARTER.as_bytes())?;
         let mut written = vec![self.file.to_string_lossy()];

@@ -92,7 +92,14 @@ impl Run {
             Outcome::Stalemate => ("stalemate", None),
             _ => ("time_up", None),
         };
-        let side = |(start, end): (&Standing, &Standing)| json!({ "name": name(rules, end.faction), "start": start.alive, "alive": end.alive, "health": end.health });
+        let side = |(start, end): (&Standing, &Standing)| {
+            json!({
+                "name": name(rules, end.faction),
+                "start": start.alive,
+                "alive": end.alive,
+                "health": end.health,
+            })
+        };
         let json = json!({
             "outcome": outcome,
             "winner": winner,

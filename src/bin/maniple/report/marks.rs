@@ -56,13 +56,13 @@ impl Marks {
                 self.add(Sort::Shot, faction, [launched, now], from, event.position);
             }
         }
-        let mut volleys: BTreeMap<(UnitId, FactionId), Vec<&Hit>> = BTreeMap::new();
+        let mut by_attacker: BTreeMap<(UnitId, FactionId), Vec<&Hit>> = BTreeMap::new();
         for hit in battle.events().hits() {
             let direct = !matches!(hit.source, DamageSource::Pulse | DamageSource::Reflection);
             let attacker = hit.attacker.filter(|_| direct).and_then(|it| Some((it.id, shown(it.id)?)));
-            attacker.into_iter().for_each(|attacker| volleys.entry(attacker).or_default().push(hit));
+            attacker.into_iter().for_each(|attacker| by_attacker.entry(attacker).or_default().push(hit));
         }
-        for ((attacker, faction), hits) in volleys {
+        for ((attacker, faction), hits) in by_attacker {
             let blow = hits.iter().find(|hit| hit.source == DamageSource::Melee);
             if let Some((hit, attacker)) = blow.zip(battle.unit(attacker)) {
                 self.add(Sort::Blow, faction, [now; 2], attacker.position(), hit.position);
