@@ -8,7 +8,7 @@ use crate::{Battle, Config, DamageSource, EventKinds, KindId, Order, PoolId, Sou
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// A duel is given up after this many seconds of battle.
+/// A duel, or a matchup of two kinds, is given up after this many seconds of battle.
 pub const DUEL_SECONDS: u32 = 600;
 /// How many of the seeds also go to measuring damage per second, which takes the full time.
 const ENDURANCE_TRIALS: usize = 8;

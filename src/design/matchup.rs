@@ -25,11 +25,11 @@ pub struct Matchup {
 pub struct Record {
     /// How many battles were fought.
     pub battles: u64,
-    /// Those that nobody survived.
+    /// Those that ended in a [draw](Outcome::Draw).
     pub draws: u64,
     /// Those that ended in a stalemate or at the time limit.
     pub undecided: u64,
-    /// Their mean length.
+    /// The mean length of all the battles.
     pub seconds: f64,
     /// The two kinds in the order given, or the armies' factions in the order of the file.
     pub sides: Vec<SideRecord>,

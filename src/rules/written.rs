@@ -12,7 +12,7 @@ const COSMETIC: [&str; 3] = ["display_name", "description", "extra"];
 const WRITABLE: &str = "rules hold only what TOML can";
 
 impl Rules {
-    /// A file that reads back as these very rules. It has every key, and none of the comments or armies.
+    /// A file that reads back as these very rules. It has none of the comments or armies.
     pub fn to_toml(&self) -> String {
         Table::try_from(&self.0.def).expect(WRITABLE).to_string()
     }

@@ -91,7 +91,7 @@ impl Scenario {
     }
 
     /// Each faction that has an army, in the order of the file, with the kinds and counts of all its armies.
-    /// A workload has none.
+    /// A kind that is in several armies is listed once for each. A workload has none.
     pub fn forces(&self) -> Vec<(FactionId, Vec<(KindId, usize)>)> {
         let Deployment::Armies(armies, _) = &self.deployment else { return Vec::new() };
         let mut forces: Vec<(_, Vec<_>)> = Vec::new();

@@ -18,7 +18,7 @@ const LEAST_APPROACH: f32 = 0.1;
 pub enum Outcome {
     /// No enemies remain. Of several factions left at peace, this is the one with the most units.
     Victory(FactionId),
-    /// Nobody remains.
+    /// Nobody remains, besides neutral factions, wildlife and units without health.
     Draw,
     /// For a minute nobody was hurt or closed on an enemy.
     Stalemate,
@@ -69,7 +69,7 @@ impl Run {
         &mut self.battle
     }
 
-    /// Gives up the battle.
+    /// The battle alone, to go on without the scenario.
     pub fn into_battle(self) -> Battle {
         self.battle
     }

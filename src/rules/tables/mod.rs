@@ -1,4 +1,4 @@
-//! Rules as passes read them: flat tables of numbers, with no names and nothing left to check.
+//! Rules as passes read them: flat tables that refer to each other by number, with nothing left to check.
 
 mod ability;
 mod behaviour;
@@ -68,6 +68,7 @@ pub(crate) struct Tables {
     /// Each attribute, with what one point of it gives.
     pub attributes: Vec<(StatId, Vec<Modifier>)>,
     // What the rules use at all, so that a battle pays for nothing else.
+    /// Whether there are abilities, or kinds that roam.
     pub has_agendas: bool,
     pub turns_slowly: bool,
     pub has_threat: bool,

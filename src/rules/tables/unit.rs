@@ -82,7 +82,7 @@ pub(crate) struct Pool {
     pub start: Level,
     pub regen_mode: RegenMode,
     pub regen_wait: u32,
-    /// A tick.
+    /// What it loses in a tick.
     pub degen: f32,
     pub degenerating: Option<bool>,
     pub degen_wait: u32,
@@ -150,7 +150,7 @@ pub(crate) struct Weapon {
 }
 
 pub(crate) struct Projectile {
-    /// A second.
+    /// Distance a second.
     pub speed: f32,
     pub homing: bool,
     pub on_lost: OnLost,
