@@ -78,8 +78,10 @@ impl Battle {
             recruit.level.map(super::loadout::check_level).transpose()?;
             self.check_quarry(tidy(*recruit)?.order, std::iter::once(recruit.faction))?;
         }
-        let recruits = spawns.iter().map(|&Spawn(recruit)| tidy(recruit).unwrap_or(recruit));
-        passes::spawn(&mut self.engine, &mut self.state, recruits, spawned);
+        let Self { state, engine, pool, .. } = self;
+        let recruits = (spawns.len(), |number: usize| tidy(spawns[number].0).unwrap_or(spawns[number].0));
+        let worthwhile = engine.is_worth_sharing(spawns.len());
+        pool.run_if(worthwhile, |workers| passes::spawn(engine, state, recruits, workers, spawned));
         Ok(())
     }
 
@@ -134,6 +136,7 @@ impl Battle {
     }
 }
 
+#[inline(always)]
 fn tidy(recruit: Recruit) -> Result<Recruit, AreaError> {
     let (position, facing) =
         (AreaError::check_position(recruit.position)?, AreaError::check_direction(recruit.facing)?);

@@ -62,15 +62,15 @@ impl Engine {
         if first >= MAX_UNITS_TO_SUMMON {
             return self.workers[0].out.tally.overloads += 1;
         }
-        let recruits = (0..def.count as usize).map(|number| {
+        let recruit = |number: usize| {
             // The middle of the spiral is taken if the summons is aimed at a unit.
             let place = (number + usize::from(cause.target.is_some())) as f32;
             let position = within_world(
                 cause.aim + direction_at(place * GOLDEN_ANGLE) * (1.3 * kind.radius * (place + place.sqrt()).sqrt()),
             );
             Recruit { kind: def.kind, faction, level: None, position, facing, order: Order::Stop, user_data: 0 }
-        });
-        roster::spawn(self, state, recruits, drop);
+        };
+        roster::spawn(self, state, (def.count as usize, recruit), 1, drop);
 
         let (rows, owner) = (first..state.units.len(), cause.dealer.id);
         let mut columns = state.units.borrow();

@@ -87,11 +87,13 @@ pub(crate) struct Engine {
 impl Engine {
     pub fn new(profiled: bool, fixed_chunk_rows: Option<usize>) -> Self {
         let mut engine = Self { fixed_chunk_rows, ..Self::default() };
-        engine.hire(1, profiled);
+        engine.crew(1)[0].stopwatch.running = profiled;
         engine
     }
 
-    fn hire(&mut self, workers: usize, profiled: bool) {
+    /// The first few workers, who are hired if need be.
+    pub(super) fn crew(&mut self, workers: usize) -> &mut [Worker] {
+        let profiled = self.workers.first().is_some_and(|worker| worker.stopwatch.running);
         while self.workers.len() < workers {
             self.workers.push(Worker {
                 stopwatch: Stopwatch { running: profiled, ..Stopwatch::default() },
@@ -99,6 +101,7 @@ impl Engine {
             });
             self.inboxes.push(Mail::default());
         }
+        &mut self.workers[..workers]
     }
 
     /// Whether a tick over this many rows gains from more than one thread.
@@ -108,8 +111,7 @@ impl Engine {
 
     /// Chooses the chunks for a tick or a command.
     pub fn plan(&mut self, state: &mut State, workers: usize) {
-        self.hire(workers, self.workers[0].stopwatch.running);
-        self.active = workers;
+        self.active = self.crew(workers).len();
         let rows = state.units.padded_len();
         let even = (rows / (self.workers.len() * CHUNKS_PER_WORKER)).next_power_of_two();
         let chosen = if self.workers.len() == 1 {

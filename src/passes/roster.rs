@@ -3,9 +3,11 @@
 use super::{Engine, Settler};
 use crate::rules::{Definition, FactionId, KindId};
 use crate::state::events::{EventKinds, PresenceChange, Removal};
-use crate::state::{Loadout, Order, SheetKey, State, UnitId, flag};
+use crate::state::{Loadout, Order, Rows, SheetKey, Split, State, UnitId, flag};
+use crate::work::share;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 /// A unit to spawn, already checked.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,40 +21,51 @@ pub(crate) struct Recruit {
     pub user_data: u64,
 }
 
+/// `recruit` is asked for each number below `count`, more than once.
 pub(crate) fn spawn(
     engine: &mut Engine,
     state: &mut State,
-    recruits: impl ExactSizeIterator<Item = Recruit>,
+    (count, recruit): (usize, impl Fn(usize) -> Recruit + Sync),
+    workers: usize,
     mut spawned: impl FnMut(UnitId),
 ) {
+    const CHUNK_ROWS: usize = 2048;
     let first = state.units.len();
-    state.units.set_len(first + recruits.len());
+    state.units.set_len(first + count, workers);
     let mut columns = state.units.borrow();
-    let (rows, facts, out) = (&mut columns.rows(), &mut state.facts, &mut engine.workers[0].out);
-    for (row, recruit) in (first..).zip(recruits) {
-        let Recruit { kind, faction, level, .. } = recruit;
-        let sheet = facts.sheets.of_recruit(&facts.rules.0, (kind, faction, level), |tables| {
+    let (rows, facts) = (columns.rows().split_at(first).1.split_at(count).0, &mut state.facts);
+    // What depends on the order of spawning comes first, so that the rest can be shared out.
+    let sheets: SmallVec<[u32; 8]> = SmallVec::from_iter((0..count).map(|at| {
+        let Recruit { kind, faction, level, .. } = recruit(at);
+        let ordinal = &mut state.spawned[faction.index()];
+        (rows.bodies.id[at], rows.bodies.ordinal[at]) = (facts.ids.allocate(first + at), *ordinal);
+        *ordinal = ordinal.wrapping_add(1);
+        spawned(rows.bodies.id[at]);
+        facts.sheets.of_recruit(&facts.rules.0, (kind, faction, level), |tables| {
             let mut loadout = Loadout::new(tables, kind, faction);
             loadout.level = level.unwrap_or(loadout.level);
             SheetKey { loadout: loadout.seal(), ..SheetKey::default() }
-        });
-        let (id, ordinal) = (facts.ids.allocate(row), state.spawned[faction.index()]);
-        state.spawned[faction.index()] = ordinal.wrapping_add(1);
-        let (bodies, me) = (&mut rows.bodies, &mut rows.selves);
-        (bodies.id[row], bodies.ordinal[row], bodies.user_data[row], bodies.alive[row]) =
-            (id, ordinal, recruit.user_data, true);
-        ((bodies.x[row], bodies.y[row]), bodies.home[row]) = (recruit.position.into(), recruit.position);
-        (me.facing_x[row], me.facing_y[row]) = recruit.facing.into();
-        me.flags[row] = flag::turn(ordinal, &facts.rules.0) | flag::FRESH;
-        me.flags[row] |= if state.hosts_recruits { flag::HOSTED } else { 0 };
-        facts.hosted += usize::from(state.hosts_recruits);
-
-        let mut settler = Settler { facts, rows, out };
-        settler.actor(row).begin(recruit.order);
-        settler.adopt(row, sheet);
-        settler.actor(row).report_presence(PresenceChange::Spawned);
-        spawned(id);
-    }
+        })
+    }));
+    facts.hosted += count * usize::from(state.hosts_recruits);
+    let flags = flag::FRESH | if state.hosts_recruits { flag::HOSTED } else { 0 };
+    share(engine.crew(workers), rows.chunks(CHUNK_ROWS), |worker, mut rows| {
+        for (at, number) in (rows.bodies.first - first..).take(rows.len()).enumerate() {
+            let (Recruit { position, facing, order, user_data, .. }, Rows { bodies, selves: me }) =
+                (recruit(number), &mut rows);
+            (bodies.user_data[at], bodies.alive[at]) = (user_data, true);
+            ((bodies.x[at], bodies.y[at]), bodies.home[at]) = (position.into(), position);
+            (me.facing_x[at], me.facing_y[at]) = facing.into();
+            me.flags[at] = flag::turn(bodies.ordinal[at], &facts.rules.0) | flags;
+            Settler { facts, rows: &mut rows, out: &mut worker.out }.actor(at).begin(order);
+        }
+        let sheets = &sheets[rows.bodies.first - first..][..rows.len()];
+        let mut settler = Settler { facts, rows: &mut rows, out: &mut worker.out };
+        for (at, &sheet) in sheets.iter().enumerate() {
+            settler.adopt(at, sheet);
+            settler.actor(at).report_presence(PresenceChange::Spawned);
+        }
+    });
     drop(columns);
     engine.finish_settling(state);
 }
@@ -91,7 +104,7 @@ pub(crate) fn despawn(engine: &mut Engine, state: &mut State, units: &[UnitId], 
     }
     drop(columns);
     state.units.swap_rows(&gaps, workers);
-    state.units.set_len(len);
+    state.units.set_len(len, workers);
     gaps.clear();
     engine.gaps = gaps;
     (state.rows_moved, engine.indexed) = (true, false);

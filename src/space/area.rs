@@ -73,6 +73,9 @@ impl AreaError {
     }
 
     pub(crate) fn check_direction(direction: Vec2) -> Result<Vec2, Self> {
+        if direction == Vec2::X {
+            return Ok(Vec2::X);
+        }
         let unit = direction.map(crate::lanes::snap).try_normalize();
         unit.map(|unit| unit.map(crate::lanes::snap)).ok_or(Self::Direction(direction))
     }

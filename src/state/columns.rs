@@ -4,7 +4,7 @@ use super::{Buffs, Duty, Extras, Order, PoolState, Reload, UnitId};
 use crate::rules::{FactionId, KindId};
 use bytemuck::TransparentWrapper;
 use glam::Vec2;
-use hecs::{Archetype, ArchetypeColumnMut, ColumnBatch, ColumnBatchType};
+use hecs::{Archetype, ArchetypeColumnMut, ColumnBatch, ColumnBatchBuilder, ColumnBatchType};
 use std::sync::atomic::{AtomicU32, Ordering};
 use thin_vec::ThinVec;
 
@@ -84,6 +84,12 @@ impl SharedTick {
     #[inline]
     pub fn set(&self, tick: u32) {
         self.0.store(tick, Ordering::Relaxed);
+    }
+}
+
+fn fill_blank<C: Column + Default>(batch: &ColumnBatchBuilder) {
+    if let Some(mut writer) = batch.writer::<C>() {
+        while writer.push(C::default()).is_ok() {}
     }
 }
 
@@ -210,15 +216,12 @@ macro_rules! columns {
             }
         }
 
-        pub(super) fn blank_rows(count: u32) -> ColumnBatch {
+        pub(super) fn blank_rows(count: u32, workers: usize) -> ColumnBatch {
             let mut columns = ColumnBatchType::new();
             $($(columns.add::<column::$Component>();)*)*
             let batch = columns.into_batch(count);
-            $($(
-                if let Some(mut writer) = batch.writer::<column::$Component>() {
-                    while writer.push(Default::default()).is_ok() {}
-                }
-            )*)*
+            let fills = [$($(fill_blank::<column::$Component> as fn(&ColumnBatchBuilder),)*)*];
+            crate::work::share(&mut vec![(); workers], fills.into_iter(), |(), fill| fill(&batch));
             batch.build().expect("every column was filled")
         }
     };

@@ -43,7 +43,7 @@ fn stagger_columns(rows: usize) {
 impl Units {
     pub fn new(side_width: usize) -> Self {
         let mut units = Self { world: World::new(), sides: SideTables::default(), side_width, len: 0 };
-        units.add_blank_rows(LANES);
+        units.add_blank_rows(LANES, 1);
         units
     }
 
@@ -56,7 +56,7 @@ impl Units {
     }
 
     /// Rows that join must be filled in by the caller. Rows that leave are blanked.
-    pub fn set_len(&mut self, len: usize) {
+    pub fn set_len(&mut self, len: usize, workers: usize) {
         if len < self.len {
             self.borrow().rows().split_at(len).1.edit(&mut Blank);
         }
@@ -67,14 +67,14 @@ impl Units {
                 self.world = World::new();
             }
             let rows = self.world.len() as usize;
-            self.add_blank_rows((len - rows).max(rows / 8).next_multiple_of(LANES));
+            self.add_blank_rows((len - rows).max(rows / 8).next_multiple_of(LANES), workers);
         }
         self.len = len;
     }
 
-    fn add_blank_rows(&mut self, count: usize) {
+    fn add_blank_rows(&mut self, count: usize, workers: usize) {
         stagger_columns(self.world.len() as usize + count);
-        self.world.spawn_column_batch(blank_rows(count as u32));
+        self.world.spawn_column_batch(blank_rows(count as u32, workers));
         self.sides.resize(self.world.len() as usize * self.side_width);
     }
 
@@ -112,7 +112,7 @@ impl Units {
         if self.side_width != other.side_width {
             *self = Self::new(other.side_width);
         }
-        self.set_len(other.len);
+        self.set_len(other.len, workers);
         share(&mut vec![(); workers], self.borrow().rows().chunks(CHUNK_ROWS), |(), mut rows| rows.copy_from(other));
     }
 

@@ -54,7 +54,7 @@ impl Battle {
             return Err(LoadError::invalid("a unit is its own ancestor"));
         }
 
-        state.units.set_len(image.units.len());
+        state.units.set_len(image.units.len(), 1);
         let mut columns = state.units.borrow();
         let rows = &mut columns.rows();
         for (row, record) in image.units.into_iter().enumerate() {

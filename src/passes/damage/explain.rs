@@ -49,7 +49,7 @@ impl Engine {
                 order,
                 user_data: 0,
             });
-            spawn(&mut engine, &mut state, recruits.into_iter(), drop);
+            spawn(&mut engine, &mut state, (recruits.len(), |number| recruits[number]), 1, drop);
             engine.plan(&mut state, 1);
             let mut columns = state.units.borrow();
             let Rows { bodies, mut selves } = columns.rows();
