@@ -1,31 +1,46 @@
 //! Moves a whole faction to new sheets after its upgrades have changed.
 
 use super::{Engine, Settler};
+use crate::lanes::{gather, has_any, load, same, store};
 use crate::rules::FactionId;
-use crate::state::{Split, State, column};
+use crate::state::events::EventKinds;
+use crate::state::{Split, State, column, flag};
 use crate::work::share;
+use wide::u32x8;
 
 impl Engine {
     /// Each sheet is resolved once, however many units share it.
     pub fn renew_sheets(&mut self, state: &mut State, faction: FactionId, workers: usize) {
         self.plan(state, workers);
         let facts = &mut state.facts;
-        let mut successors = vec![None; facts.sheets.id_count()];
-        for &old in state.units.read::<column::Sheet>().iter() {
-            successors[old as usize].get_or_insert_with(|| {
-                let key = &facts.sheets.get(old).key;
-                if key.loadout.faction == faction {
-                    facts.sheets.find_or_resolve(&facts.rules.0, key.clone())
-                } else {
-                    old
-                }
-            });
+        let mut is_held = vec![false; facts.sheets.id_count()];
+        state.units.read::<column::Sheet>().iter().for_each(|&sheet| is_held[sheet as usize] = true);
+        let (mut successors, mut alike) = (Vec::new(), Vec::new());
+        for (old, is_held) in (0..).zip(is_held) {
+            let (tables, key) = (&facts.rules.0, &facts.sheets.get(old).key);
+            let upgraded = is_held && key.loadout.faction == faction;
+            let new = if upgraded { facts.sheets.find_or_resolve(tables, key.clone()) } else { old };
+            successors.push(new);
+            let is_alike = upgraded && facts.sheets.get(old).acts_like(facts.sheets.get(new), tables);
+            alike.push(u32::from(
+                is_alike && !tables.has_agendas && !facts.subscribed.contains(EventKinds::STAT_CHANGES),
+            ));
         }
         share(&mut self.workers[..workers], state.units.borrow().rows().chunks(self.chunk_rows), |worker, mut rows| {
+            let (sheets, flags) = (&mut *rows.bodies.sheet, &*rows.selves.flags);
+            // Where only the numbers of hits change, a unit that simply fights needs nothing but the new sheet.
+            let others = worker.scratch.marks.select(sheets.len(), |at| {
+                let (old, flags): (u32x8, _) = (load(sheets, at), load(flags, at));
+                let new = gather(&successors, old.as_array());
+                let simple =
+                    has_any(flags, flag::SEEKS) & !has_any(flags, flag::VIGILANT | flag::TAUNTED | flag::HAS_EXTRAS);
+                let done = simple & has_any(gather(&alike, old.as_array()), 1);
+                store(sheets, at, done.pick(new, old));
+                !(done | same(new, old))
+            });
             let mut settler = Settler { facts, rows: &mut rows, out: &mut worker.out };
-            for at in 0..settler.rows.len() {
-                let old = settler.rows.bodies.sheet[at];
-                successors[old as usize].filter(|&new| new != old).into_iter().for_each(|new| settler.adopt(at, new));
+            for at in others.iter().map(|&at| at as usize) {
+                settler.adopt(at, successors[settler.rows.bodies.sheet[at] as usize]);
             }
         });
         self.finish_settling(state);

@@ -153,6 +153,16 @@ impl Sheet {
         greater(self.stat(tables.pool_stats[pool.id.index()].max), least)
     }
 
+    /// Whether the two agree in all that a unit's flags, pools, timers and body are derived from.
+    pub fn acts_like(&self, other: &Self, tables: &Tables) -> bool {
+        let body = |it: &Self| (it.kind, it.faction, it.tags, it.category, it.radius, it.speed, it.mortal);
+        let will = |it: &Self| (it.controls, it.can_move, it.can_attack, it.can_cast, it.detects, it.rolls);
+        let pool_stats = tables.pool_stats.iter().flat_map(|pool| [pool.max, pool.regen]);
+        (body(self), will(self), &self.weapons, &self.auras) == (body(other), will(other), &other.weapons, &other.auras)
+            && (self.tended, self.watched_pools) == (other.tended, other.watched_pools)
+            && pool_stats.chain([StatId::AGGRO_RANGE]).all(|stat| self.stat(stat) == other.stat(stat))
+    }
+
     pub(super) fn of_nobody(tables: &Tables) -> Self {
         Self::blank(
             [tables.stat_bases.clone(), vec![1.0; tables.stat_bases.len()]].concat(),
