@@ -68,8 +68,8 @@ impl Pool {
     pub fn run_if<T>(&self, worthwhile: bool, work: impl FnOnce(usize) -> T) -> T {
         match if worthwhile { self } else { &Self::None } {
             Self::None => work(1),
-            Self::Given(pool, workers) => with_helpers(Some(pool.clone()), || work(*workers)),
-            Self::Current => with_helpers(None, || work(rayon::current_num_threads())),
+            Self::Given(pool, workers) => with_helpers(Some(pool.clone()), || work(MAX_THREADS.min(*workers))),
+            Self::Current => with_helpers(None, || work(MAX_THREADS.min(rayon::current_num_threads()))),
         }
     }
 }

@@ -5,6 +5,7 @@
 //! events are in the order of the passes that caused them, then by unit id, on every machine alike.
 
 use super::{DamageSource, Target, UnitId};
+use crate::limits::{MAX_THREADS, MAX_UNITS};
 use crate::rules::def::Channel;
 use crate::rules::{AbilityId, BuffId, CustomEffectId, DamageTypeId, FactionId, Goods, KindId, PoolId};
 use glam::Vec2;
@@ -359,11 +360,9 @@ macro_rules! events {
             /// Takes over what workers recorded in one pass, in an order that does not depend on who recorded what.
             pub(crate) fn collect<W>(&mut self, workers: &mut [W], log: impl Fn(&mut W) -> &mut Self, order: &mut Vec<u64>) {
                 $({
-                    let start = self.$list.len();
-                    workers.iter_mut().for_each(|worker| self.$list.append(&mut log(worker).$list));
-                    sort_by_unit(&mut self.$list, start, order, |event| event.unit.id);
+                    let _merged = merge_by_unit(workers, |worker| &mut log(worker).$list, &mut self.$list, order, |event| event.unit.id);
                     $(
-                        let by_unit = self.$list[start..].chunk_by_mut(|a, b| a.unit.id.index() == b.unit.id.index());
+                        let by_unit = _merged.chunk_by_mut(|a, b| a.unit.id.index() == b.unit.id.index());
                         by_unit.for_each(|events| events.sort_unstable_by_key(|event| event.$tie));
                     )?
                 })*
@@ -403,19 +402,28 @@ events! {
     13 LEVEL_UPS level_ups: LevelUp;
 }
 
-/// Sorts the events from `start` on, keeping the order of each unit's own. Unlike a stable sort, it allocates nothing.
-fn sort_by_unit<Event: Copy>(
-    events: &mut Vec<Event>,
-    start: usize,
+/// Moves every worker's events to `merged`, sorted by unit, and returns them. Each unit's own keep their order, though the sort is
+/// an unstable one, which allocates nothing.
+fn merge_by_unit<'m, W, Event: Copy>(
+    workers: &mut [W],
+    log: impl Fn(&mut W) -> &mut Vec<Event>,
+    merged: &'m mut Vec<Event>,
     order: &mut Vec<u64>,
     unit: impl Fn(&Event) -> UnitId,
-) {
-    let end = events.len();
+) -> &'m mut [Event] {
+    // A key is the unit, the worker, and the place in its log.
+    const PLACE_BITS: u32 = u32::BITS;
+    const UNIT_SHIFT: u32 = PLACE_BITS + MAX_THREADS.ilog2();
+    const { assert!(UNIT_SHIFT + MAX_UNITS.ilog2() <= u64::BITS) };
     order.clear();
-    order.extend((start..end).map(|at| (unit(&events[at]).index() as u64) << 32 | at as u64));
-    if !order.is_sorted() {
-        order.sort_unstable();
-        order.iter().for_each(|&key| events.push(events[key as u32 as usize]));
-        events.drain(start..end);
+    for (seat, worker) in (0..).zip(&mut *workers) {
+        let places = (seat << PLACE_BITS..).zip(&*log(worker));
+        order.extend(places.map(|(place, event)| (unit(event).index() as u64) << UNIT_SHIFT | place));
     }
+    order.sort_unstable();
+    let place = |key: u64| (((key % (1 << UNIT_SHIFT)) >> PLACE_BITS) as usize, (key % (1 << PLACE_BITS)) as usize);
+    let start = merged.len();
+    merged.extend(order.iter().map(|&key| place(key)).map(|(seat, at)| log(&mut workers[seat])[at]));
+    workers.iter_mut().for_each(|worker| log(worker).clear());
+    &mut merged[start..]
 }

@@ -20,7 +20,12 @@ pub(super) fn warm_up(chunk: &Chunk<'_, '_>, hit: &Hit) {
     warm(bodies.x, row);
     warm(bodies.y, row);
     warm(bodies.calm_at, row);
-    warm(bodies.calm_at, chunk.scene.facts.ids.row(hit.dealer.id).unwrap_or(row));
+    let dealer = chunk.scene.facts.ids.row(hit.dealer.id).unwrap_or(row);
+    warm(bodies.calm_at, dealer);
+    if chunk.scene.facts.subscribed.contains(EventKinds::HITS) {
+        warm(bodies.user_data, row);
+        warm(bodies.user_data, dealer);
+    }
 }
 
 #[inline(always)]
