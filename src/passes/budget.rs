@@ -5,7 +5,7 @@
 
 use super::{Engine, Outbox};
 use crate::limits::{MAX_WORK, MAX_WORK_PER_UNIT};
-use crate::state::State;
+use crate::state::{Shots, State};
 use hashbrown::HashSet;
 
 #[derive(Default)]
@@ -41,18 +41,18 @@ impl Engine {
     }
 
     /// Ends a phase, whose events must have been collected.
-    pub(super) fn charge_budget(&mut self, state: &mut State) {
+    pub(super) fn charge_budget(&mut self, now: u32, shots: &mut [Shots]) {
         let spent = self.workers.iter().map(|worker| worker.out.work.saturating_add(worker.out.mail.len()));
         let spent = spent.fold(0, usize::saturating_add);
         if spent > self.budget.left {
-            self.take_back(state);
+            self.take_back(now, shots);
         }
         self.budget.left = self.budget.left.saturating_sub(spent);
         self.start_phase();
     }
 
     #[cold]
-    fn take_back(&mut self, state: &mut State) {
+    fn take_back(&mut self, now: u32, shots: &mut [Shots]) {
         self.workers[0].out.tally.overloads += u64::from(!std::mem::replace(&mut self.budget.overrun, true));
         let mut unmade = HashSet::new();
         for out in self.workers.iter_mut().map(|worker| &mut worker.out) {
@@ -60,9 +60,9 @@ impl Engine {
             out.summons.clear();
             unmade.extend(out.launched.drain(..).map(|(shot, _)| shot.id).chain(out.zones.drain(..).map(|it| it.id)));
         }
-        for page in state.shots.iter_mut().filter(|_| self.budget.in_tick) {
+        for page in shots.iter_mut().filter(|_| self.budget.in_tick) {
             for at in (0..page.shots.len()).rev() {
-                if page.shots[at].launched == state.facts.now {
+                if page.shots[at].launched == now {
                     unmade.insert(page.remove(at).0.id);
                 }
             }

@@ -2,7 +2,7 @@
 
 use super::engine::Worker;
 use super::{Chunk, Engine, Hooks, Outbox, Scene, damage, grants};
-use crate::state::{Delivery, Rows, Split, State};
+use crate::state::{Delivery, Facts, Rows, Shots, Split, State};
 use crate::work::{share, timed, zone};
 
 /// Fewer letters than this are quicker to deliver than to share out.
@@ -11,37 +11,54 @@ const WORTH_SHARING: usize = 256;
 impl Engine {
     /// Effects nest to a fixed depth, a unit dies once, and a chained proc rests for the tick, so the waves end.
     pub fn resolve(&mut self, state: &mut State, mut hooks: Option<&mut (dyn Hooks + '_)>) {
-        loop {
-            self.charge_budget(state);
-            for Outbox { fallen, mail, .. } in self.workers.iter_mut().map(|worker| &mut worker.out) {
-                let letters = fallen
-                    .drain(..)
-                    .filter_map(|(id, letter)| Some(Delivery { target: state.facts.ids.row(id)? as u32, ..letter }));
-                letters.for_each(|letter| mail.deliveries.post(letter));
+        let mut waves = 0;
+        let mut next = |engine: &mut Self, facts: &Facts, shots: &mut [Shots]| {
+            engine.send_mail(facts, shots).inspect(|_| waves += 1)
+        };
+        while let Some(letters) = next(self, &state.facts, &mut state.shots) {
+            if let Some(hooks) = hooks.as_deref_mut() {
+                self.hooked_wave(state, hooks, letters);
+                continue;
             }
-            let letters: usize = self.workers.iter().map(|worker| worker.out.mail.len()).sum();
-            if letters == 0 {
-                return;
+            // To borrow the columns for each wave would be a good part of a small battle's tick.
+            let mut columns = state.units.borrow();
+            let (rows, mut letters) = (&mut columns.rows(), Some(letters));
+            while let Some(count) = letters {
+                self.wave(&state.facts, rows, count);
+                letters = next(self, &state.facts, &mut state.shots);
             }
-            zone!("Wave");
-            self.workers
-                .iter_mut()
-                .zip(&mut self.inboxes)
-                .for_each(|(worker, inbox)| std::mem::swap(&mut worker.out.mail, inbox));
-            match hooks.as_deref_mut() {
-                Some(hooks) => self.hooked_wave(state, hooks, letters),
-                None => self.wave(state, letters),
-            }
-            self.collect_events(&state.facts);
+            break;
+        }
+        // The first wave is the largest, so only one set of bins need ever grow to its size.
+        if waves % 2 == 1 {
+            self.swap_bins();
         }
     }
 
-    pub(super) fn wave(&mut self, state: &mut State, letters: usize) {
-        let mut columns = state.units.borrow();
-        let Rows { bodies, selves } = columns.rows();
-        let (scene, inboxes) = (Scene::new(&state.facts, &bodies, &self.index, &self.intel), &self.inboxes);
+    /// Moves what was posted to the inboxes. Returns how many letters that is, if any.
+    fn send_mail(&mut self, facts: &Facts, shots: &mut [Shots]) -> Option<usize> {
+        self.charge_budget(facts.now, shots);
+        for Outbox { fallen, mail, .. } in self.workers.iter_mut().map(|worker| &mut worker.out) {
+            let letters = fallen
+                .drain(..)
+                .filter_map(|(id, letter)| Some(Delivery { target: facts.ids.row(id)? as u32, ..letter }));
+            letters.for_each(|letter| mail.deliveries.post(letter));
+        }
+        let letters: usize = self.workers.iter().map(|worker| worker.out.mail.len()).sum();
+        (letters > 0).then(|| self.swap_bins()).map(|()| letters)
+    }
+
+    fn swap_bins(&mut self) {
+        let pairs = self.workers.iter_mut().zip(&mut self.inboxes);
+        pairs.for_each(|(worker, inbox)| std::mem::swap(&mut worker.out.mail, inbox));
+    }
+
+    pub(super) fn wave(&mut self, facts: &Facts, Rows { bodies, selves }: &mut Rows<'_>, letters: usize) {
+        zone!("Wave");
+        let (scene, inboxes) = (Scene::new(facts, bodies, &self.index, &self.intel), &self.inboxes);
         let workers = &mut self.workers[..if letters < WORTH_SHARING { 1 } else { self.active }];
         let chunks = selves
+            .reborrow()
             .chunks(self.chunk_rows)
             .enumerate()
             .filter(|&(number, _)| inboxes.iter().any(|inbox| inbox.is_for(number)));
@@ -63,5 +80,6 @@ impl Engine {
             self.reached.iter_mut().enumerate().for_each(|(number, reached)| *reached |= inbox.is_for(number));
             inbox.clear();
         }
+        self.collect_events(facts);
     }
 }

@@ -86,12 +86,11 @@ impl Shots {
     pub fn push(&mut self, shot: Shot, flight: Flight) {
         let at = self.shots.len();
         if at == self.x.len() {
-            let len = (2 * at).max(4 * LANES);
+            let len = at + 4 * LANES;
             for column in [&mut self.x, &mut self.y, &mut self.aim_x, &mut self.aim_y, &mut self.step] {
                 column.resize(len, 0.0);
             }
             self.chased.resize(len, NO_ROW);
-            self.shots.reserve(len - at);
             (at..len).for_each(|at| self.set(at, PADDING));
         }
         self.shots.push(shot);

@@ -146,7 +146,7 @@ impl Engine {
         }
         drop(ids);
         if pending.is_empty() {
-            return self.wave(state, letters);
+            return self.wave(&state.facts, &mut state.units.borrow().rows(), letters);
         }
         pending.sort_unstable_by(|a, b| {
             a.victim.cmp(&b.victim).then_with(|| a.hit.precedence(&b.hit, &state.facts.sheets))
@@ -158,8 +158,7 @@ impl Engine {
         // The after-hooks read the wave's events, whether or not the host wants them published.
         let (subscribed, start) = (state.facts.subscribed, self.pending.hits.len());
         state.facts.subscribed |= EventKinds::HITS;
-        self.wave(state, letters);
-        self.collect_events(&state.facts);
+        self.wave(&state.facts, &mut state.units.borrow().rows(), letters);
         state.facts.subscribed = subscribed;
         hooks.after(state, &self.pending.hits[start..]);
         if !subscribed.contains(EventKinds::HITS) {
