@@ -12,6 +12,7 @@ use crate::battle::saves::{self, Dictionary, Format, Image, Vocabulary};
 use crate::battle::{Battle, Config, LoadError, Space};
 use crate::rules::Rules;
 use crate::state::events::{EventKinds, Events};
+use glam::Vec2;
 use ledger::Ledger;
 use serde::{Deserialize, Serialize};
 
@@ -104,10 +105,13 @@ impl Replica {
         let mut image = Image { published: update.events, ..read(&ledgers)? };
         // An update leaves the steps out, since they follow from where each unit was.
         let ticks = image.whole.tick.saturating_sub(self.battle.tick()).max(1) as f32;
+        let (before, ids) = (self.battle.columns(), &self.battle.state.facts.ids);
         for unit in &mut image.units {
-            let before = self.battle.unit(unit.id).filter(|before| before.is_alive() && before.is_on_field());
-            unit.step = before.map_or(unit.step, |before| (unit.position - before.position()) / ticks);
+            if let Some(row) = ids.row(unit.id).filter(|&row| before.alive()[row] && !before.withdrawn()[row]) {
+                unit.step = (unit.position - Vec2::new(before.x()[row], before.y()[row])) / ticks;
+            }
         }
+        drop(before);
         self.battle.become_image(image, &Dictionary::new(Vocabulary::of(&rules), &rules), rules, true)?;
         (self.ledgers, self.latest) = (ledgers, Some((update.stamp, update.id)));
         Ok(())

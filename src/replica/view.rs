@@ -56,11 +56,11 @@ impl View {
             self.departed.clear();
         }
         let known = self.now.iter().filter(|unit| faction.is_some() && unit.knowledge > Knowledge::Hidden);
-        let gone = known.filter(|unit| battle.unit(unit.id).is_none_or(|unit| !unit.is_on_field()));
+        let (facts, index, columns) = (&battle.state.facts, &battle.engine.index, battle.columns());
+        let gone = known.filter(|unit| facts.ids.row(unit.id).is_none_or(|row| columns.withdrawn()[row]));
         self.departed.extend(gone.map(|unit| (unit.id, unit.knowledge)));
         self.now.clear();
         self.now.resize(battle.state.facts.ids.vacancies().1 as usize, Sighting::default());
-        let (facts, index, columns) = (&battle.state.facts, &battle.engine.index, battle.columns());
         let sheets = battle.state.units.read::<column::Sheet>();
         let judge = |faction, row: usize| {
             let (sheet, position) = (facts.sheets.get(sheets[row]), Vec2::new(columns.x()[row], columns.y()[row]));
