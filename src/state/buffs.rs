@@ -42,7 +42,10 @@ impl Clone for Buffs {
     fn clone_from(&mut self, source: &Self) {
         match (&mut self.0[..], &source.0[..]) {
             ([], []) => {}
-            ([ours], [theirs]) => *ours = *theirs,
+            (ours, theirs) if ours.len() == theirs.len() && ours.len() <= 3 => {
+                let last = ours.len() - 1;
+                [0, last.min(1), last].into_iter().for_each(|place| ours[place] = theirs[place]);
+            }
             _ => {
                 self.0.clear();
                 self.0.extend_from_slice(&source.0);
