@@ -127,7 +127,12 @@ pub(crate) fn floor(value: f32x8) -> i32x8 {
 
 #[inline(always)]
 pub(crate) fn length(x: f32x8, y: f32x8) -> f32x8 {
-    (x * x + y * y).sqrt()
+    length_squared(x, y).sqrt()
+}
+
+#[inline(always)]
+pub(crate) fn length_squared(x: f32x8, y: f32x8) -> f32x8 {
+    x * x + y * y
 }
 
 /// Every bit that is set in any lane.

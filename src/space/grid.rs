@@ -94,6 +94,7 @@ impl Grid {
         self.starts.last().map_or(0, |&end| end as usize)
     }
 
+    #[inline(always)]
     pub fn body(&self, at: usize) -> Body {
         self.sorted().get(at)
     }
@@ -271,29 +272,64 @@ impl Grid {
         center: Vec2,
         radius: f32,
         filter: Filter,
+        visit: impl FnMut(Body) -> f32,
+    ) {
+        // Among bodies of one size, squared distances rank as gaps do and take no root.
+        match self.common_radius {
+            Some(size) => {
+                let squared = |near: &Candidates| lanes::length_squared(near.x - center.x, near.y - center.y);
+                self.least_within(
+                    cells,
+                    center,
+                    radius,
+                    filter,
+                    (squared, |gap| (gap + size) * (gap + size) * SLACK),
+                    visit,
+                )
+            }
+            None => self.least_within(
+                cells,
+                center,
+                radius,
+                filter,
+                (|near: &Candidates| near.gaps(center), |gap| gap),
+                visit,
+            ),
+        }
+    }
+
+    /// `measure` ranks bodies, and `most_at` is the most that it gives one within a gap.
+    #[inline(always)]
+    fn least_within(
+        &self,
+        cells: CellBox,
+        center: Vec2,
+        radius: f32,
+        filter: Filter,
+        (measure, most_at): (impl Fn(&Candidates) -> f32x8, impl Fn(f32) -> f32),
         mut visit: impl FnMut(Body) -> f32,
     ) {
-        // Each lane keeps its least gap, where that was, and its second least.
+        // Each lane keeps its least, where that was, and its second least.
         let (mut least, mut places, mut second) = (f32x8::INFINITY, u32x8::splat(0), f32x8::INFINITY);
         self.sweep(
             cells,
             filter,
             #[inline(always)]
             |near| {
-                let gap = (near.live & filter.lanes(near.category)).pick(near.gaps(center), f32x8::INFINITY);
+                let gap = (near.live & filter.lanes(near.category)).pick(measure(&near), f32x8::INFINITY);
                 places = lanes::lt(gap, least).pick(u32x8::splat(near.at), places);
                 (least, second) = (lanes::min(gap, least), lanes::min(lanes::max(gap, least), second));
             },
         );
         let (nearest, mut bound) = (lanes::least(least), radius);
-        if nearest > radius {
+        if nearest > most_at(radius) {
             return;
         }
         let shown = le(least, nearest.into());
         for lane in shown.lanes() {
             bound = lesser(bound, visit(self.body(places.as_array()[lane] as usize + lane)));
         }
-        if le(shown.pick(second, least), bound.into()).any() {
+        if le(shown.pick(second, least), most_at(bound).into()).any() {
             self.within_out_of_line(cells, center, bound, filter, &mut |body| _ = visit(body));
         }
     }

@@ -17,7 +17,11 @@ pub(super) const PATCH_STRIPS: u32 = 8;
 pub(super) const STRETCH_COLUMNS: u32 = 8;
 
 const SAMPLES: usize = 128;
+/// Among points scattered at random, the nearest is half the mean spacing away.
+const NEAREST_TO_SPACING: f32 = 2.0;
 const RUN: usize = 64;
+/// Tall strips make a search a few long runs, and leave few bodies within reach of the strip above.
+const CELL_ASPECT: f32 = 4.0;
 const MOST_CELLS_PER_BODY: usize = 4;
 /// Keeps the cell number of any coordinate inside an `i32`.
 const LEAST_CELL: f32 = 1.0 / 1024.0;
@@ -65,15 +69,13 @@ impl Layout {
         let Some(mut sample) = Sample::take(discs) else {
             return Self::with_cells(Vec2::ONE, Vec2::ZERO, 0, 1.0);
         };
-        let spacing = sample.spacing();
+        let spacing = sample.spacing(discs);
         let count = sample.count;
         let radius = quantile(&mut sample.radius[..count], 0.9);
         let lattice = lattice_of(radius);
         let width = greater(lattice, power_of_two_below(0.8 * spacing));
-        // Two strips then cover all that a body can touch, give or take a little.
-        let height = if 3.0 * radius > 2.0 * width { 4.0 * width } else { 2.0 * width };
         let extent = Vec2::new(extent(&mut sample.x[..count]), extent(&mut sample.y[..count]));
-        Self::with_cells(Vec2::new(width, height), extent, discs.x.len(), width)
+        Self::with_cells(Vec2::new(width, CELL_ASPECT * width), extent, discs.x.len(), width)
     }
 
     fn with_cells(cell: Vec2, extent: Vec2, bodies: usize, radius_limit: f32) -> Self {
@@ -163,9 +165,28 @@ impl Sample {
         (sample.count > 0).then_some(sample)
     }
 
-    /// The usual distance between neighbours: the lesser of two estimates that both err upward.
-    fn spacing(&mut self) -> f32 {
-        lesser(self.spacing_if_even(), quantile(&mut self.to_next[..self.count], 0.4))
+    /// The usual distance between neighbours.
+    fn spacing(&mut self, discs: Discs<'_>) -> f32 {
+        // Both estimates err upward: the one in clusters, and the other among rows in no order.
+        let (if_even, if_ordered) = (self.spacing_if_even(), quantile(&mut self.to_next[..self.count], 0.4));
+        if if_ordered > 2.0 * if_even {
+            lesser(if_even, self.measure_spacing(discs))
+        } else {
+            lesser(if_even, if_ordered)
+        }
+    }
+
+    /// Finds the true neighbours of eight samples, those on the same point aside.
+    fn measure_spacing(&self, discs: Discs<'_>) -> f32 {
+        let [x, y] = [&self.x, &self.y].map(|all| f32x8::from(lanes::by_lane(|lane| all[lane * self.count / LANES])));
+        let mut least = [f32x8::INFINITY; 4];
+        for (xs, ys) in discs.x.as_chunks::<4>().0.iter().zip(discs.y.as_chunks::<4>().0) {
+            for (nth, least) in least.iter_mut().enumerate() {
+                let squared = lanes::length_squared(x - xs[nth], y - ys[nth]);
+                *least = (lanes::lt(f32x8::ZERO, squared) & lanes::lt(squared, *least)).pick(squared, *least);
+            }
+        }
+        NEAREST_TO_SPACING * quantile(&mut least.into_iter().fold(least[0], lanes::min).sqrt().to_array(), 0.5)
     }
 
     /// The distance between neighbours, if the bodies are spread evenly among the samples.
@@ -185,8 +206,7 @@ impl Sample {
             }
             *nearest = best.to_array().into_iter().fold(MAX_COORDINATE, lesser);
         }
-        // Among points scattered at random, the nearest is half the mean spacing away.
-        2.0 * quantile(&mut nearest[..probes], 0.4) / (self.stride as f32).sqrt()
+        NEAREST_TO_SPACING * quantile(&mut nearest[..probes], 0.4) / (self.stride as f32).sqrt()
     }
 }
 

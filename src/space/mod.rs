@@ -50,6 +50,7 @@ impl DiscList {
         [&mut self.category, &mut self.row].into_iter().for_each(|column| column.resize(len, 0));
     }
 
+    #[inline]
     pub fn push(&mut self, body: Body) {
         self.x.push(body.position.x);
         self.y.push(body.position.y);
