@@ -7,6 +7,7 @@ use crate::state::{Cause, DamageSource, Purpose, flag};
 
 impl Actor<'_, '_> {
     /// The first tick after `tick` that holds a beat of this period.
+    #[inline]
     fn beat_after(&self, tick: u32, every: Time) -> u32 {
         // The golden ratio spreads emitters evenly, even when every twentieth unit is one.
         let phase = ((u128::from(self.ordinal().wrapping_mul(0x9e37_79b9)) * u128::from(every.0)) >> 32) as u64;

@@ -1,7 +1,7 @@
 //! Flies projectiles, and lands those that arrive.
 
 use super::{Chunk, Outbox, Scene};
-use crate::lanes::{self, Marks, gather, has_any, le, load, same, snap_lanes, store};
+use crate::lanes::{self, Marks, gather, has_any, le, load, same, snap_lanes, store, warm};
 use crate::rules::def::{Affects, OnLost};
 use crate::rules::tables::UnitFilter;
 use crate::space::{Body, Filter};
@@ -46,6 +46,10 @@ pub(super) fn fly(chunk: &mut Chunk<'_, '_>, shots: &mut Shots, marks: &mut Mark
         let stuck = le((moved_x - x).abs() + (moved_y - y).abs(), f32x8::ZERO) & lanes::lt(f32x8::ZERO, step);
         arrives | stuck
     });
+    landed.iter().for_each(|&at| warm(&shots.shots, at as usize));
+    for shot in landed.iter().map(|&at| &shots.shots[at as usize]) {
+        scene.facts.ids.warm(shot.target);
+    }
     // From the back, so that the shot that fills a gap has been seen to already.
     for &at in landed.iter().rev() {
         let (shot, flight) = shots.remove(at as usize);

@@ -159,7 +159,14 @@ impl Pushes {
                 (pushes[0][vector], pushes[1][vector]) = (first, second);
             }
             for (rows, pushes) in [firsts, seconds].into_iter().zip(&pushes).take(1 + usize::from(MUTUAL)) {
-                rows.iter().zip(pushes.as_flattened()).for_each(|(&row, &push)| add(&sums[row as usize], push));
+                let (whole, rest) = rows.as_chunks::<LANES>();
+                for (rows, pushes) in whole.iter().zip(pushes) {
+                    // All eight places are known before the first store, as in the grid's sort.
+                    let sums: [_; LANES] = std::array::from_fn(|lane| &sums[rows[lane] as usize]);
+                    (0..LANES).for_each(|lane| add(sums[lane], pushes[lane]));
+                }
+                let pushes = pushes.as_flattened().iter().skip(whole.len() * LANES);
+                rest.iter().zip(pushes).for_each(|(&row, &push)| add(&sums[row as usize], push));
             }
         }
     }

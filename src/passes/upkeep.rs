@@ -5,7 +5,7 @@ use super::{Actor, Chunk, Scene};
 use crate::lanes::{Marks, Mask, has_any, load, warm};
 use crate::rules::Definition;
 use crate::rules::tables::Effects;
-use crate::state::{ActiveZone, Bodies, Cause, DamageSource, Dealer, Purpose, Selves, Trail, flag};
+use crate::state::{ActiveBuff, ActiveZone, Bodies, Cause, DamageSource, Dealer, Purpose, Selves, Trail, flag};
 use crate::work::{share, timed};
 use wide::u32x8;
 
@@ -29,7 +29,9 @@ pub(super) fn pulse(chunk: &mut Chunk<'_, '_>, rows: &[u32]) {
         warm(bodies.id, row);
     };
     chunk.visit(rows, ahead, |unit| {
-        pulse_buffs(scene, unit);
+        if unit.me.buffs[unit.at].soonest(ActiveBuff::next_pulse).is_some_and(|pulse| pulse <= unit.now()) {
+            pulse_buffs(scene, unit);
+        }
         // A pool's rate, and a corpse's timer, are for the end of the tick to look at.
         if unit.is_dead() || unit.is_tended() {
             tend_pools(scene, unit);

@@ -15,7 +15,7 @@ use wide::{f32x8, u32x8};
 const STRIPS_A_BATCH: usize = 8;
 const LEAST_BATCH: usize = 4096;
 /// How many neighbours along its strip each body is tested against in any case.
-pub(super) const NEIGHBOURS: usize = 6;
+pub(super) const NEIGHBOURS: usize = 4;
 
 /// Some bodies of one grid.
 #[derive(Clone)]

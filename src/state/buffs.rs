@@ -11,10 +11,16 @@ use std::ops::{Deref, DerefMut};
 pub(crate) struct Buffs(SmallVec<[ActiveBuff; 3]>);
 
 impl Buffs {
-    /// When one of them next ends or pulses. The first few take no branch each.
+    /// When one of them next ends or pulses.
     #[inline(always)]
     pub fn next_due(&self) -> Option<Time> {
-        let (buffs, of) = (&self.0[..], |buff: &ActiveBuff| buff.ends().min(buff.next_pulse()));
+        self.soonest(|buff| buff.ends().min(buff.next_pulse()))
+    }
+
+    /// The first few take no branch each.
+    #[inline(always)]
+    pub fn soonest(&self, of: impl Fn(&ActiveBuff) -> Time) -> Option<Time> {
+        let buffs = &self.0[..];
         let last = buffs.len().checked_sub(1)?;
         let few = of(&buffs[0]).min(of(&buffs[last.min(1)])).min(of(&buffs[last]));
         Some(if last > 2 { buffs[2..last].iter().map(of).fold(few, Time::min) } else { few })
