@@ -97,9 +97,13 @@ impl<'a> Files<'a> {
         let (before, after) = file.text.split_at(span.start);
         let line = 1 + before.bytes().filter(|&byte| byte == b'\n').count();
         let before = before.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
+        let column = 1 + before.chars().count();
         let before = &before[before.floor_char_boundary(before.len().saturating_sub(EXCERPT_BYTES))..];
         let after = after[..after.floor_char_boundary(EXCERPT_BYTES)].split(['\r', '\n']).next().unwrap_or_default();
         let (excerpt, span) = (format!("{before}{after}"), before.len()..before.len() + span.len().min(after.len()));
-        Problem { place: Some(Box::new(Place { offset, file: file.path.clone(), line, excerpt, span })), ..problem }
+        Problem {
+            place: Some(Box::new(Place { offset, file: file.path.clone(), line, column, excerpt, span })),
+            ..problem
+        }
     }
 }

@@ -45,6 +45,7 @@ pub(crate) struct Place {
     pub offset: usize,
     pub file: Option<PathBuf>,
     pub line: usize,
+    pub column: usize,
     pub excerpt: String,
     pub span: Range<usize>,
 }
@@ -98,6 +99,11 @@ impl Problem {
     /// The line of the file, from 1. Rules built in code have none.
     pub fn line(&self) -> Option<usize> {
         self.place.as_ref().map(|place| place.line)
+    }
+
+    /// The character of the line at which the fault starts, from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.place.as_ref().map(|place| place.column)
     }
 
     /// The file that the line is in, where the rules were read from files.

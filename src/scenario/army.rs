@@ -201,8 +201,11 @@ pub(super) fn rescale(armies: &mut [Army], units: usize) {
     recount(armies.iter_mut().collect(), units);
 }
 
-/// Brings the armies to this many units in all, in the same proportions.
-pub(super) fn recount(armies: Vec<&mut Army>, units: usize) {
+/// Brings the armies to this many units in all, in the same proportions, or evenly if they have none yet.
+pub(super) fn recount(mut armies: Vec<&mut Army>, units: usize) {
+    if armies.iter().all(|army| army.len() == 0) {
+        armies.iter_mut().flat_map(|army| &mut army.units).for_each(|(_, count)| *count = 1);
+    }
     let before = armies.iter().map(|army| army.len()).sum();
     // Rounding running totals makes the counts add up exactly.
     let scaled = |count: usize, of: usize, to: usize| {

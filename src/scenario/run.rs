@@ -3,7 +3,7 @@
 use super::host::Host;
 use crate::battle::{Battle, Selection};
 use crate::rules::{Definition, FactionId, PoolId};
-use crate::state::{Relation, Tally, UnitId};
+use crate::state::{Relation, Tally, UnitId, column};
 use hashbrown::HashMap;
 
 const STALEMATE_SECONDS: u32 = 60;
@@ -66,6 +66,7 @@ impl Run {
 
     /// The battle, for commands and queries.
     pub fn battle_mut(&mut self) -> &mut Battle {
+        self.counted = None;
         &mut self.battle
     }
 
@@ -137,10 +138,12 @@ impl Run {
     }
 
     fn decided(&self) -> Option<Outcome> {
-        let (tables, columns) = (&self.battle.rules().0, self.battle.columns());
+        let (state, tables, columns) = (&self.battle.state, &self.battle.rules().0, self.battle.columns());
         let (mut counts, mut present) = ([0usize; crate::limits::MAX_FACTIONS], Vec::new());
-        for ((kind, &faction), &alive) in columns.kinds().iter().zip(columns.factions()).zip(columns.alive()) {
-            let kind = &tables.kinds[kind.index()];
+        for (&sheet, &alive) in state.units.read::<column::Sheet>().iter().zip(columns.alive()) {
+            // A charm wears off, so it wins no battle.
+            let own = &state.facts.sheets.get(sheet).key.loadout;
+            let (kind, faction) = (&tables.kinds[own.kind.index()], own.faction);
             if !(alive || kind.respawn.is_some())
                 || tables.factions[faction.index()].wildlife
                 || kind.pool(PoolId::HEALTH).is_none()

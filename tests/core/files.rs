@@ -56,6 +56,8 @@ fn a_value_out_of_range_gives_its_line_and_its_key() {
     for (good, bad, path) in [
         ("tick_rate = 30", "tick_rate = 0", "tuning.tick_rate"),
         ("tick_rate = 30", "tick_rate = 29.5", "tuning.tick_rate"),
+        ("tick_rate = 30", "flee_time = 0", "tuning.flee_time"),
+        ("apply_buff = \"slow\"", "taunt = 0", "units.mage.weapons[0].on_hit[0].taunt"),
         ("radius = 0.5", "radius = -0.5", "units.soldier.radius"),
         ("radius = 0.5", "radius = nan", "units.soldier.radius"),
         ("range = 7", "range = inf", "units.archer.weapons[0].range"),
@@ -192,4 +194,11 @@ fn rules_built_in_code_equal_the_same_rules_from_a_file() {
 fn a_problem_in_rules_built_in_code_has_a_path_and_no_line() {
     let error = Rules::new(&RulesDef::default().unit("ant", UnitDef::default().radius(f64::NAN))).unwrap_err();
     assert_eq!((error.problems()[0].path().as_str(), error.problems()[0].line()), ("units.ant.radius", None));
+}
+
+#[test]
+fn a_column_counts_the_characters_of_the_whole_line() {
+    let before = format!("units.a = {{ description = '{}', radius = ", "é".repeat(900));
+    let error = Rules::from_toml(&format!("{before}-1 }}")).unwrap_err();
+    assert_eq!(error.problems()[0].column(), Some(before.chars().count() + 1));
 }

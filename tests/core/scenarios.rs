@@ -2,7 +2,7 @@
 
 use crate::common::assert_near;
 use crate::stage::{AWKWARD_COUNTS, SKIRMISH};
-use maniple::{Config, Error, Outcome, Run, Scenario, Workload, limits::MAX_UNITS};
+use maniple::{BuffApplication, Config, Error, Outcome, Relation, Run, Scenario, Workload, limits::MAX_UNITS};
 
 fn skirmish(units: usize) -> Run {
     Scenario::from_toml(SKIRMISH).unwrap().with_units(units).unwrap().start(Config::default()).unwrap()
@@ -129,4 +129,29 @@ fn a_time_limit_ends_the_fight() {
 #[test]
 fn a_scenario_needs_an_army() {
     assert!(Scenario::from_toml("[factions.red]").unwrap_err().to_string().contains("[[armies]]"));
+}
+
+#[test]
+fn a_peace_ends_the_fight_at_once() {
+    let mut run = knights("", [2, 1], 40.0, "'hold'");
+    assert_eq!(run.outcome(), None);
+    let [red, blue] = ["red", "blue"].map(|name| run.battle().rules().faction(name).unwrap());
+    run.battle_mut().set_relation(red, blue, Relation::Allied).unwrap();
+    assert_eq!(run.outcome(), Some(Outcome::Victory(red)));
+}
+
+#[test]
+fn charming_the_last_enemy_wins_nothing() {
+    let mut run = knights("buffs.love = { control = 'charm', duration = 5 }", [1, 1], 40.0, "'hold'");
+    let (love, ids) = (run.battle().rules().buff("love").unwrap(), run.battle().columns().ids().to_vec());
+    run.battle_mut().apply_buff(&ids[1..], BuffApplication::new(love).by(ids[0])).unwrap();
+    assert_eq!(run.battle().columns().factions()[0], run.battle().columns().factions()[1]);
+    assert_eq!(run.outcome(), None);
+}
+
+#[test]
+fn armies_of_nobody_grow_evenly() {
+    let text = SKIRMISH.replace("swordsman = 400, cleaver = 100, archer = 300, mage = 150, banner = 50", "mage = 0");
+    let run = Scenario::from_toml(&text).unwrap().with_units(6).unwrap().start(Config::default()).unwrap();
+    assert_eq!([census(&run, "red"), census(&run, "blue")], [[0, 0, 0, 3, 0]; 2]);
 }

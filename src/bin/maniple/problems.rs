@@ -44,7 +44,7 @@ pub fn json(error: &anyhow::Error) -> Value {
         json!({
             "file": problem.file().map(|file| file.to_string_lossy()),
             "line": problem.line(),
-            "column": problem.excerpt().map(|(text, span)| 1 + text[..span.start].chars().count()),
+            "column": problem.column(),
             "path": problem.path(),
             "message": problem.message(),
             "suggestion": problem.suggestion(),

@@ -35,12 +35,12 @@ impl Compiler<'_> {
         }
         if let Some(yields) = &def.yields {
             let at = at.key("yields");
+            kind.attackable |= kind.yields.is_none() && def.attackable_on_command.is_none();
             kind.yields = Some(Yield {
                 resource: self.required_id(at.key("resource"), &yields.resource).unwrap_or_default(),
                 amount: self.roll(at.key("amount"), yields.amount.or(Some(1.into()))),
                 damage_types: self.damage_type_bits(at.key("types"), &yields.types),
             });
-            kind.attackable = def.attackable_on_command.unwrap_or(true);
         }
     }
 

@@ -45,9 +45,10 @@ impl Compiler<'_> {
             EffectDef::Knockback(dash) => self.dash(at.key("knockback"), dash, false),
             EffectDef::RefreshCooldowns(refresh) => self.refresh(at.key("refresh_cooldowns"), refresh),
             EffectDef::Taunt(seconds) => {
+                let seconds = self.check.number(at.key("taunt"), *seconds, PERIOD);
                 let buff = self.implied_buff(
                     at.key("taunt"),
-                    &BuffDef::default().control(Control::Taunt).duration(*seconds),
+                    &BuffDef::default().control(Control::Taunt).duration(seconds),
                     false,
                 );
                 Grant::Taunt(add(&mut self.tables.grants, buff))

@@ -18,7 +18,7 @@ use super::def::{Amount, BuffDef, Control, FactionDef, ItemDef, Level, RulesDef,
 use super::tables::{self, Damage, Faction, Grant, Item, Roll, Tables, Upgrade};
 use super::{At, DamageTypeId, Definition, Info, Problem, RulesError, Source, TagId, Tags, Time};
 use crate::limits::MAX_LEVEL;
-use check::{AMOUNT, Bounds, CHANCE, Checker, LEVEL, between};
+use check::{AMOUNT, Bounds, CHANCE, Checker, LEVEL, PERIOD, between};
 use std::collections::BTreeMap;
 
 /// The newest file format that this release reads.
@@ -39,7 +39,7 @@ struct Compiler<'a> {
     /// The values that each stat's base may take.
     stat_bounds: Vec<Bounds>,
     /// The names of the groups of buffs and auras.
-    groups: BTreeMap<String, u16>,
+    groups: BTreeMap<String, u32>,
     /// Buffs that effects are short for. Their ids follow the named ones.
     implied_buffs: Vec<tables::Buff>,
     effect_depth: usize,
@@ -71,9 +71,10 @@ pub(super) fn compile(def: &RulesDef) -> (Tables, Result<(), RulesError>) {
     compiler.tables.curves = compiler.each("curves", &def.curves, Compiler::curve);
     compiler.tables.loot_tables = compiler.each("loot_tables", &def.loot_tables, Compiler::loot_table);
     compiler.kinds();
+    let flee_time =
+        compiler.check.number(root.key("tuning").key("flee_time"), def.tuning.flee_time.unwrap_or(3.0), PERIOD);
     if def.factions.values().any(|faction| faction.wildlife) {
-        let fear =
-            BuffDef::default().control(Control::Fear).duration(def.tuning.flee_time.unwrap_or(3.0)).dispellable(false);
+        let fear = BuffDef::default().control(Control::Fear).duration(flee_time).dispellable(false);
         let flee = compiler.implied_buff(root.key("tuning").key("flee_time"), &fear, false);
         compiler.tables.flee = Some(add(&mut compiler.tables.grants, flee));
     }
@@ -138,8 +139,8 @@ impl<'a> Compiler<'a> {
         names.define(info(&name))
     }
 
-    fn group(&mut self, name: &Option<String>) -> Option<u16> {
-        let next = self.groups.len() as u16;
+    fn group(&mut self, name: &Option<String>) -> Option<u32> {
+        let next = self.groups.len() as u32;
         name.clone().map(|name| *self.groups.entry(name).or_insert(next))
     }
 

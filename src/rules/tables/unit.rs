@@ -170,7 +170,7 @@ pub(crate) struct Aura {
     pub every: Time,
     pub area: u32,
     pub buff: BuffId,
-    pub group: Option<u16>,
+    pub group: Option<u32>,
     pub enabled: bool,
 }
 
@@ -182,7 +182,7 @@ pub(crate) struct Buff {
     pub max_duration: Time,
     pub harmful: bool,
     pub dispellable: bool,
-    pub group: Option<u16>,
+    pub group: Option<u32>,
     pub pulse: Option<Pulse>,
     /// For each stack; 0 absorbs nothing.
     pub absorb: f32,

@@ -368,7 +368,7 @@ impl Sheet {
                 place,
             ))
         };
-        let wins = |own: (Option<u16>, _, _)| {
+        let wins = |own: (Option<u32>, _, _)| {
             own.0.is_none() || listed().filter_map(standing).all(|rival| rival.0 != own.0 || rival <= own)
         };
         self.auras

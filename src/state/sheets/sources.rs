@@ -35,7 +35,7 @@ pub(super) struct Acting<'a> {
     pub origin: Origin,
     pub source: &'a Source,
     pub times: u32,
-    pub group: Option<u16>,
+    pub group: Option<u32>,
 }
 
 pub(super) struct Sources<'a> {
@@ -92,7 +92,7 @@ impl<'a> Sources<'a> {
 
     /// Visits each modifier with its stacks counted in, and whether it acts or a stronger one in its group does.
     pub fn modifiers(&self, mut visit: impl FnMut(&Origin, Modifier, bool)) {
-        let mut grouped: SmallVec<[(u16, Modifier, usize); 16]> = SmallVec::new();
+        let mut grouped: SmallVec<[(u32, Modifier, usize); 16]> = SmallVec::new();
         for (place, acting) in self.list.iter().enumerate() {
             for modifier in acting.source.modifiers.iter().map(|modifier| modifier.repeated(acting.times)) {
                 match acting.group {
@@ -103,7 +103,7 @@ impl<'a> Sources<'a> {
                 }
             }
         }
-        let contest = |&(group, modifier, _): &(u16, Modifier, usize)| (group, modifier.stat, modifier.operation);
+        let contest = |&(group, modifier, _): &(u32, Modifier, usize)| (group, modifier.stat, modifier.operation);
         grouped.sort_unstable_by(|a, b| {
             let by_strength = b.1.strength().total_cmp(&a.1.strength()).then(b.1.value.total_cmp(&a.1.value));
             contest(a).cmp(&contest(b)).then(by_strength).then(a.2.cmp(&b.2))
