@@ -14,7 +14,9 @@ const TIMED_TICKS: u32 = 300;
 const ROLLBACK_TICKS: u32 = 8;
 /// Regeneration touches a value of 8 bytes, a rate and a maximum. Movement touches a position and a step.
 const STREAMED_BYTES_A_UNIT: usize = 16;
-const UPGRADE: &str = "[upgrades.plating]\nmodifiers = [{ stat = 'armor', add = 1 }]";
+/// The second changes a pool, so every unit has more to do than take up a new sheet.
+const UPGRADES: &str = "[upgrades.armor]\nmodifiers = [{ stat = 'armor', add = 1 }]
+    [upgrades.health]\nmodifiers = [{ stat = 'max_health', add = 10 }]";
 
 fn timed<T>(work: impl FnOnce() -> T) -> Duration {
     let started = Instant::now();
@@ -43,7 +45,7 @@ impl Stage {
     fn warm(&mut self) -> &mut (Run, Snapshot) {
         self.warm.get_or_insert_with(|| {
             let mut run = self.workload.scenario(UNITS).unwrap().start(self.config.clone()).unwrap();
-            let upgradable = Rules::from_toml(&format!("{}\n{UPGRADE}", run.battle().rules().to_toml())).unwrap();
+            let upgradable = Rules::from_toml(&format!("{}\n{UPGRADES}", run.battle().rules().to_toml())).unwrap();
             run.battle_mut().swap_rules(upgradable).unwrap();
             (0..WARM_UP_TICKS).for_each(|_| run.step());
             let start = run.battle().snapshot();
@@ -110,11 +112,13 @@ fn commands(group: &mut Group<'_>, brawl: &mut Stage) {
         let mut empty = Battle::new(battle.rules().clone(), two_threads()).unwrap();
         timed(|| empty.spawn_all(&spawns).unwrap())
     });
-    brawl.bench(group, "upgrade", |battle| {
-        let (red, plating) = (battle.rules().faction("red").unwrap(), battle.rules().upgrade("plating").unwrap());
-        let level = battle.upgrade_level(red, plating) % 2 + 1;
-        timed(|| battle.set_upgrade(red, plating, level).unwrap())
-    });
+    for name in ["armor", "health"] {
+        brawl.bench(group, &format!("upgrade/{name}"), |battle| {
+            let (red, upgrade) = (battle.rules().faction("red").unwrap(), battle.rules().upgrade(name).unwrap());
+            let level = battle.upgrade_level(red, upgrade) % 2 + 1;
+            timed(|| battle.set_upgrade(red, upgrade, level).unwrap())
+        });
+    }
 }
 
 fn replication(group: &mut Group<'_>, brawl: &mut Stage) {

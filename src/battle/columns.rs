@@ -1,9 +1,8 @@
-//! Reading every unit and zone at once.
+//! Reading every unit at once.
 
 use super::Battle;
-use crate::rules::{AbilityId, FactionId, KindId, Time};
+use crate::rules::{FactionId, KindId};
 use crate::state::{Read, UnitId, column};
-use glam::Vec2;
 
 macro_rules! views {
     ($($(#[$doc:meta])* $name:ident: $Column:ident -> $Value:ty,)*) => {
@@ -71,34 +70,5 @@ views! {
 impl std::fmt::Debug for Columns<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_struct("Columns").field("rows", &self.ids.len()).finish_non_exhaustive()
-    }
-}
-
-/// A lasting area on the ground.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Zone {
-    /// The same throughout, and in its events.
-    pub id: u64,
-    /// Who laid it. The id may have gone stale.
-    pub owner: Option<UnitId>,
-    /// The ability that laid it, if one did.
-    pub ability: Option<AbilityId>,
-    /// Its aim point.
-    pub position: Vec2,
-    /// The seconds left.
-    pub remaining: f32,
-}
-
-impl Battle {
-    /// The lasting areas on the ground. Their order is arbitrary, and may differ between machines.
-    pub fn zones(&self) -> impl ExactSizeIterator<Item = Zone> {
-        self.state.zones.iter().map(|zone| Zone {
-            id: zone.id,
-            owner: zone.cause.dealer.id.some(),
-            ability: zone.cause.trail.ability(),
-            position: zone.cause.aim,
-            remaining: (zone.ends - Time::at(self.tick())).seconds(self.rules().tick_rate()),
-        })
     }
 }

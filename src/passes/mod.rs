@@ -5,6 +5,7 @@
 
 mod actions;
 mod aftermath;
+mod agenda;
 mod auras;
 mod blocking;
 mod budget;

@@ -1,33 +1,13 @@
-//! What units do by the clock: casts in progress, rotations, roaming, and the end of a summons.
+//! What a unit casts by itself, and at whom.
 
-use super::{Actor, Chunk, Scene};
-use crate::lanes::{greater, warm};
+use super::{Actor, Scene};
+use crate::lanes::greater;
 use crate::rules::def::{TargetRule, Targeting};
 use crate::rules::tables::{Ability, Rotation};
 use crate::rules::{Definition, StatId, Time};
 use crate::space::{Area, Body, Filter, Shape, within_world};
 use crate::state::{Duty, Target, TimerKey, category, flag};
 use glam::Vec2;
-
-#[inline(never)]
-pub(super) fn act(chunk: &mut Chunk<'_, '_>, due: &[u32]) {
-    let scene = chunk.scene;
-    if !scene.tables.has_agendas {
-        return;
-    }
-    chunk.visit(
-        due,
-        |_, _, me, at| warm(me.extras, at),
-        |unit| {
-            if !unit.is_dead() {
-                unit.advance_cast(scene);
-                unit.start_queued_cast(scene);
-                unit.rotate(scene);
-                unit.roam();
-            }
-        },
-    );
-}
 
 impl Actor<'_, '_> {
     fn turn(&self) -> u32 {
@@ -44,32 +24,16 @@ impl Actor<'_, '_> {
         free.max(pause.unwrap_or_default()).max(self.waiting_on(entry.ability).map_or(Time::ZERO, |timer| timer.1))
     }
 
-    /// Has the unit visited when any of these next needs it.
-    #[inline(never)]
-    pub(super) fn schedule_extras(&mut self) {
-        let (now, interval, kind) = (self.facts.now, self.tables.tuning.scan_ticks, self.kind());
-        if let Some(tick) = self.extras().and_then(|extras| extras.vanishes_at) {
-            self.wake_by(tick);
-        }
-        if self.is_dead() {
-            return;
-        }
-        let (cast, queued, roams_at) =
-            self.extras().map_or((None, None, None), |it| (it.cast, it.queued_cast, it.roams_at));
-        let ready = (0..).zip(&kind.rotation).map(|(number, entry)| self.entry_ready_at(number, entry)).min();
-        let ticks = [
-            cast.map(|cast| cast.next_pulse.unwrap_or(Time::NEVER).min(cast.until).next_tick()),
-            queued.and_then(|(id, _)| self.free_at(&self.tables.abilities[id.index()])).map(Time::next_tick),
-            kind.roam.map(|_| roams_at.unwrap_or(0)),
-            ready.filter(|&ready| ready < Time::NEVER).map(|ready| {
-                let soonest = ready.next_tick().max(now + 1);
-                soonest + (self.turn() + interval - soonest % interval) % interval
-            }),
-        ];
-        ticks.into_iter().flatten().for_each(|tick| self.wake_by(tick.max(now + 1)));
+    /// Its first turn on which some entry's timers allow it.
+    #[inline]
+    pub(super) fn next_rotation_tick(&self) -> Option<u32> {
+        let ready = (0..).zip(&self.kind().rotation).map(|(number, entry)| self.entry_ready_at(number, entry)).min();
+        let soonest = ready.filter(|&ready| ready < Time::NEVER)?.next_tick().max(self.facts.now + 1);
+        let interval = self.tables.tuning.scan_ticks;
+        Some(soonest + (self.turn() + interval - soonest % interval) % interval)
     }
 
-    fn rotate(&mut self, scene: Scene<'_>) {
+    pub(super) fn rotate(&mut self, scene: Scene<'_>) {
         let rotation = &self.kind().rotation;
         if rotation.is_empty()
             || self.facts.now % self.tables.tuning.scan_ticks != self.turn()

@@ -3,7 +3,7 @@
 use super::crowds::Pushers;
 use super::engine::Worker;
 use super::{
-    Chunk, Engine, FireCheck, Hooks, Scene, blocking, movement, projectiles, regeneration, rotation, separation,
+    Chunk, Engine, FireCheck, Hooks, Scene, agenda, blocking, movement, projectiles, regeneration, separation,
     steering, targeting, upkeep, weapons,
 };
 use crate::state::{Rows, Split, State};
@@ -63,7 +63,7 @@ impl Engine {
             let chunk = &mut Chunk { scene, me: &mut me, out };
             let due = timed!(stopwatch, Pulses, upkeep::due(chunk.me, scene.facts.now, &mut scratch.marks));
             chunk.me.warm_timers(scene.tables, due.iter().map(|&at| at as usize));
-            timed!(stopwatch, Abilities, rotation::act(chunk, due));
+            timed!(stopwatch, Abilities, agenda::act(chunk, due));
             timed!(stopwatch, Pulses, upkeep::pulse(chunk, due));
             timed!(stopwatch, Auras, upkeep::emit_auras(chunk, due));
             timed!(stopwatch, Regeneration, regeneration::regenerate(chunk.me));

@@ -1,4 +1,4 @@
-//! Lasting areas on the ground, and units that are about to be summoned.
+//! Lasting areas on the ground.
 
 use super::Cause;
 use crate::rules::Time;
@@ -13,13 +13,4 @@ pub(crate) struct ActiveZone {
     pub cause: Cause,
     pub next_pulse: Time,
     pub ends: Time,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Summons {
-    pub id: u64,
-    /// A place in the table of summons.
-    pub summon: u32,
-    pub cause: Cause,
-    pub faction: crate::rules::FactionId,
 }

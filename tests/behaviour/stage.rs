@@ -1,20 +1,11 @@
 //! The stock units and shorthands of this suite.
 
+use crate::common::STOCK;
 pub use crate::common::{Arena, assert_near};
 use maniple::events::PresenceChange;
 use maniple::{Damage, Events, Order, Relation, Target, UnitId, Vec2};
 
-/// A `post` never moves or fights back, and outlasts any test. A `walker` covers 0.1 a tick.
-const STOCK: &str = r#"
-[units.post]
-pools.health.max = 1000000
-[units.walker]
-move_speed = 3
-pools.health.max = 100
-[units.brawler]
-extends = "walker"
-aggro_range = 5
-weapons = [{ damage = 10, range = 0.5 }]
+const OWN_STOCK: &str = r#"
 [units.turret]
 aggro_range = 20
 pools.health.max = 100
@@ -23,7 +14,7 @@ weapons = [{ damage = 10, range = 20 }]
 
 /// An arena with the stock units beside those of `rules`.
 pub fn stage(rules: &str) -> Arena {
-    Arena::new(&format!("{rules}\n{STOCK}"))
+    Arena::new(&format!("{rules}\n{STOCK}{OWN_STOCK}"))
 }
 
 impl Arena {

@@ -74,3 +74,16 @@ pub fn assert_near(actual: impl Into<f64>, expected: f64, tolerance: f64) {
     let actual = actual.into();
     assert!((actual - expected).abs() <= tolerance, "{actual} is not within {tolerance} of {expected}");
 }
+
+/// A `post` never moves or fights back, and outlasts any test. A `walker` covers 0.1 a tick.
+pub const STOCK: &str = r#"
+[units.post]
+pools.health.max = 1000000
+[units.walker]
+move_speed = 3
+pools.health.max = 100
+[units.brawler]
+extends = "walker"
+aggro_range = 5
+weapons = [{ damage = 10, range = 0.5 }]
+"#;

@@ -1,6 +1,6 @@
 //! The stock units and shorthands of this suite.
 
-use crate::common::Arena;
+use crate::common::{Arena, STOCK};
 use maniple::{Damage, UnitId, Vec2};
 use proptest::test_runner::{Config, RngSeed};
 
@@ -9,17 +9,7 @@ pub const SKIRMISH: &str = include_str!("../../scenarios/skirmish.toml");
 /// Counts on both sides of a vector's eight lanes, and of several vectors.
 pub const AWKWARD_COUNTS: [usize; 9] = [0, 1, 7, 8, 9, 15, 17, 64, 65];
 
-/// A `post` never moves or fights back, and outlasts any test. A `walker` covers 0.1 a tick.
-const STOCK: &str = r#"
-[units.post]
-pools.health.max = 1000000
-[units.walker]
-move_speed = 3
-pools.health.max = 100
-[units.brawler]
-extends = "walker"
-aggro_range = 5
-weapons = [{ damage = 10, range = 0.5 }]
+const OWN_STOCK: &str = r#"
 [units.giant]
 extends = "post"
 radius = 5
@@ -30,7 +20,7 @@ movement = "fly"
 
 /// An arena with the stock units beside those of `rules`.
 pub fn stage(rules: &str) -> Arena {
-    Arena::new(&format!("{rules}\n{STOCK}"))
+    Arena::new(&format!("{rules}\n{STOCK}{OWN_STOCK}"))
 }
 
 /// A stage with a red `turret` of radius 0.5 at the origin. `weapon` is the inside of its weapon's table.

@@ -1,0 +1,23 @@
+//! Reading and giving experience.
+
+use super::{Battle, Command, Error, Unit};
+use crate::rules::Definition;
+use crate::state::UnitId;
+
+impl Battle {
+    /// Gives each unit that has a curve this much experience, times its `xp_gain_multiplier`.
+    pub fn add_experience(&mut self, units: &[UnitId], amount: f64) -> Result<(), Error> {
+        self.record(|| Command::AddExperience { units: units.into(), amount });
+        let amount = Error::check_amount("experience", amount)?;
+        self.edit(units, |settler, row| settler.actor(row).gain_experience(amount))
+    }
+}
+
+impl Unit<'_> {
+    /// Its experience toward the next level, and what that level takes. `None` without a curve or at its top.
+    pub fn experience(&self) -> Option<(f64, f64)> {
+        let tables = &self.state.facts.rules.0;
+        let needed = tables.curves[tables.kinds[self.kind().index()].curve?.index()].get(self.level() as usize - 1)?;
+        Some((self.with_extras(|extras| extras.experience), *needed))
+    }
+}

@@ -1,0 +1,26 @@
+//! Reading and changing threat tables.
+
+use super::{Battle, Command, Error, Unit};
+use crate::state::UnitId;
+
+impl Battle {
+    /// Adds to a rival's entry in each unit's threat table, or with a negative amount takes from it.
+    /// Units without a table are passed over.
+    pub fn add_threat(&mut self, units: &[UnitId], rival: UnitId, amount: f32) -> Result<(), Error> {
+        self.record(|| Command::AddThreat { units: units.into(), rival, amount });
+        let most = crate::rules::check::VALUE_LIMIT;
+        let amount = self.row(rival).and(Error::check("threat", amount, -most, most))? as f32;
+        self.edit(units, |settler, row| {
+            settler.actor(row).change_threat(rival, |held| crate::lanes::greater(held + amount, 0.0))
+        })
+    }
+}
+
+impl Unit<'_> {
+    /// Its threat table, the highest first.
+    pub fn threat(&self) -> Vec<(UnitId, f32)> {
+        let mut table = self.with_extras(|extras| extras.threat.to_vec());
+        table.sort_by(|a, b| b.1.total_cmp(&a.1));
+        table
+    }
+}
