@@ -18,9 +18,7 @@ impl Engine {
             if state.facts.rules.0.has_repercussions() {
                 self.index(state);
             }
-            self.resolve(state, hooks.as_deref_mut());
-            self.settle_command(state);
-            self.follow_parents(state);
+            self.deliver_and_settle(state, hooks.as_deref_mut());
         }
         for out in self.workers.iter_mut().map(|worker| &mut worker.out) {
             state.zones.append(&mut out.zones);

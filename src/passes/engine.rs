@@ -10,7 +10,7 @@ use super::targeting::Aims;
 use crate::lanes::{LANES, Marks};
 use crate::space::{Index, PairFinder};
 use crate::state::events::Events;
-use crate::state::{Delivery, Facts, Mail, Shots, State, Tally};
+use crate::state::{Delivery, Facts, Mail, Shots, State, Tally, UnitId};
 use crate::work::{Profile, Stopwatch, timed};
 
 /// Enough chunks for workers to end a pass together, each large enough to stream.
@@ -57,6 +57,8 @@ pub(crate) struct Engine {
     pub(super) inboxes: Vec<Mail>,
     /// For each chunk, whether mail has reached it since the plan was made.
     pub(super) reached: Vec<bool>,
+    /// Who has had mail, while a command's is delivered in a battle with links.
+    pub(super) receivers: Option<Vec<UnitId>>,
     pub index: Index,
     pub intel: super::Intel,
     /// Whether the index holds the bodies as they now stand.

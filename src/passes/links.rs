@@ -28,8 +28,7 @@ impl Engine {
         if state.links.of_child.is_empty() {
             return;
         }
-        let mut order = changed.to_vec();
-        state.links.descend(&mut order);
+        let order = state.links.lines_of(changed.iter().copied());
         let mut columns = state.units.borrow();
         let (rows, out) = (&mut columns.rows(), &mut self.workers[0].out);
         for child in order {

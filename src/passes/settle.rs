@@ -3,7 +3,7 @@
 
 use super::engine::Worker;
 use super::unit::{fit_pools, fit_weapons};
-use super::{Actor, Engine, Outbox, movement, upkeep};
+use super::{Actor, Engine, Hooks, Outbox, movement, upkeep};
 use crate::lanes::{Marks, pipelined, warm};
 use crate::rules::tables::Kind;
 use crate::rules::{Definition, PoolId};
@@ -37,8 +37,10 @@ impl Engine {
         self.follow_parents(state);
     }
 
-    /// Settles the units that a command's mail has reached.
-    pub fn settle_command(&mut self, state: &mut State) {
+    /// Delivers a command's mail, and settles the units that it has reached and their descendants.
+    pub fn deliver_and_settle(&mut self, state: &mut State, hooks: Option<&mut (dyn Hooks + '_)>) {
+        self.receivers = (!state.links.of_child.is_empty()).then(Vec::new);
+        self.resolve(state, hooks);
         let Worker { stopwatch, out, scratch } = &mut self.workers[0];
         let mut columns = state.units.borrow();
         for (mut rows, _) in columns.rows().chunks(self.chunk_rows).zip(&self.reached).filter(|(_, reached)| **reached)
@@ -47,6 +49,9 @@ impl Engine {
         }
         drop(columns);
         self.finish_settling(state);
+        if let Some(receivers) = self.receivers.take() {
+            self.follow_changed(state, &receivers);
+        }
     }
 
     /// Resolves the sheets that no unit had before, which cannot be shared out. Which those are is no part of the

@@ -78,6 +78,9 @@ impl Engine {
         });
         for inbox in &mut self.inboxes {
             self.reached.iter_mut().enumerate().for_each(|(number, reached)| *reached |= inbox.is_for(number));
+            if let Some(receivers) = &mut self.receivers {
+                receivers.extend(inbox.rows().map(|row| bodies.id[row as usize]));
+            }
             inbox.clear();
         }
         self.collect_events(facts);

@@ -139,7 +139,7 @@ macro_rules! columns {
 
                 fn split_at(self, row: usize) -> (Self, Self) {
                     $(let $field = self.$field.split_at_mut(row);)*
-                    $($(let $side = self.$side.split_at_mut(self.$side.len() / self.len * row);)*)?
+                    $($(let $side = self.$side.split_at_mut(self.$side.len() / self.len.max(1) * row);)*)?
                     (
                         Self { first: self.first, len: row, $($field: $field.0,)* $($($side: $side.0,)*)? },
                         Self { first: self.first + row, len: self.len - row, $($field: $field.1,)* $($($side: $side.1,)*)? },

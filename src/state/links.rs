@@ -61,8 +61,21 @@ impl Links {
         Some(link)
     }
 
+    /// Some units and all their descendants, each once and after its parent.
+    pub fn lines_of(&self, units: impl Iterator<Item = UnitId>) -> Vec<UnitId> {
+        let (mut kin, mut waiting) = (BTreeSet::new(), Vec::from_iter(units));
+        while let Some(unit) = waiting.pop() {
+            if kin.insert(unit) {
+                waiting.extend(self.children(unit));
+            }
+        }
+        waiting.extend(kin.iter().filter(|&&unit| self.parent(unit).is_none_or(|parent| !kin.contains(&parent))));
+        self.descend(&mut waiting);
+        waiting
+    }
+
     /// Adds to `order` the descendants of the units in it, each after its parent.
-    pub fn descend(&self, order: &mut Vec<UnitId>) {
+    fn descend(&self, order: &mut Vec<UnitId>) {
         let mut next = 0;
         while let Some(&parent) = order.get(next) {
             order.extend(self.children(parent));

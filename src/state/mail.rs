@@ -221,6 +221,12 @@ impl Mail {
         self.hits.len() + self.deliveries.len() + self.broadcasts.len
     }
 
+    /// The row of each letter.
+    pub fn rows(&self) -> impl Iterator<Item = u32> {
+        let direct = self.hits.all().map(Letter::row).chain(self.deliveries.all().map(Letter::row));
+        direct.chain(self.broadcasts.bins.iter().flat_map(|(_, rows)| rows).copied())
+    }
+
     pub fn is_for(&self, chunk: usize) -> bool {
         !self.hits.for_chunk(chunk).is_empty()
             || !self.deliveries.for_chunk(chunk).is_empty()
