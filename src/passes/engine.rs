@@ -14,7 +14,7 @@ use crate::state::{Delivery, Facts, Mail, Shots, State, Tally, UnitId};
 use crate::work::{Profile, Stopwatch, timed};
 
 /// Enough chunks for workers to end a pass together, each large enough to stream.
-const CHUNKS_PER_WORKER: usize = 32;
+const CHUNKS_PER_WORKER: usize = 16;
 const CHUNK_ROWS: std::ops::RangeInclusive<usize> = 1024..=4096;
 
 #[derive(Default)]

@@ -6,7 +6,7 @@ use crate::state::{Delivery, Facts, Rows, Shots, Split, State};
 use crate::work::{share, timed, zone};
 
 /// Fewer letters than this are quicker to deliver than to share out.
-const WORTH_SHARING: usize = 256;
+const WORTH_SHARING: usize = 32;
 
 impl Engine {
     /// Effects nest to a fixed depth, a unit dies once, and a chained proc rests for the tick, so the waves end.
