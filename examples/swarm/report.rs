@@ -3,7 +3,7 @@
 use crate::Measurement;
 use anyhow::Result;
 use indicatif::HumanCount;
-use maniple::{Area, Battle, FactionId, Pass, Run, Selection, Standing};
+use maniple::{Area, Battle, FactionId, Pass, Run, Selection, Standing, Vec2};
 use serde_json::{Map, Value, json};
 use std::fmt::Write;
 use std::time::Duration;
@@ -93,18 +93,15 @@ pub fn summary(run: &Run, start: &[Standing], measured: &Measurement) -> Result<
 /// The pairs of living bodies on one layer that overlap.
 fn overlaps(battle: &mut Battle) -> Result<usize> {
     let living = battle.units().filter(|unit| unit.is_alive());
-    let mut bodies: Vec<_> =
+    let bodies: Vec<_> =
         living.map(|unit| (unit.id(), unit.position(), unit.radius(), unit.stats().movement().layer())).collect();
-    bodies.sort_unstable_by_key(|body| body.0);
+    let mut by_index = vec![(Vec2::ZERO, 0.0); bodies.iter().map(|body| body.0.index() + 1).max().unwrap_or(0)];
+    bodies.iter().for_each(|&(id, position, radius, _)| by_index[id.index()] = (position, radius));
     let (space, mut near, mut pairs) = (battle.space(), Vec::new(), 0);
     for &(id, position, radius, layer) in &bodies {
         space.within(&Area::circle(position, radius)?, Selection::ALL.on(layer), &mut near)?;
-        let later = near
-            .iter()
-            .filter(|&&other| other > id)
-            .filter_map(|other| bodies.binary_search_by_key(other, |body| body.0).ok());
-        pairs +=
-            later.filter(|&other| position.distance(bodies[other].1) < OVERLAP * (radius + bodies[other].2)).count();
+        let later = near.iter().filter(|&&other| other > id).map(|other| by_index[other.index()]);
+        pairs += later.filter(|&(at, size)| position.distance(at) < OVERLAP * (radius + size)).count();
     }
     Ok(pairs)
 }
