@@ -6,7 +6,7 @@ use crate::passes::{is_in_sight, is_watched};
 use crate::rules::def::Control;
 use crate::rules::{Definition, FactionId};
 use crate::space::Body;
-use crate::state::events::{Events, UnitRef};
+use crate::state::events::{Events, ShotChange, UnitRef};
 use crate::state::{
     Cause, Condition, Dealer, Dice, Duty, Extras, Loadout, NO_ROW, Relation, Target, UnitId, category, column, flag,
 };
@@ -127,8 +127,9 @@ impl View {
         whole.upgrades.retain(|&(side, ..)| present >> side.0 & 1 == 1 || is_ally(battle, faction, side));
         let is_own =
             |dealer: Dealer| sheets.get(dealer.sheet).offense.faction.is_some_and(|it| is_ally(battle, faction, it));
-        image.shots.retain_mut(|ShotRecord { position, aim, shot, .. }| {
-            let shown = is_own(shot.dealer) || self.sees(*position, battle);
+        image.shots.retain_mut(|ShotRecord { position, aim, shot, homing, .. }| {
+            let is_a_tracker = *homing && self.knows(shot.target, battle) == Knowledge::Hidden;
+            let shown = is_own(shot.dealer) && !is_a_tracker || self.sees(*position, battle);
             if !is_own(shot.dealer) && self.hide(&mut shot.dealer.id, battle) {
                 (shot.origin, shot.launched) = (*position, 0);
             }
@@ -250,14 +251,19 @@ impl View {
             *unit = if seen(*unit) { *unit } else { NOBODY };
             shown
         };
+        // An own shot must have an end, but not one that shows where its target went.
+        for event in events.shots.iter_mut().filter(|event| event.change != ShotChange::Launched && own(event.unit)) {
+            if !self.sees(event.position, battle) {
+                (event.change, event.position) = (ShotChange::Fizzled, Vec2::ZERO);
+            }
+        }
         events.shots.retain_mut(|event| at(&mut event.unit, event.position));
         events.zones.retain_mut(|event| at(&mut event.unit, event.position));
         events.shots.iter_mut().for_each(|event| event.shot = self.alias.hash_one(event.shot));
         events.zones.iter_mut().for_each(|event| event.zone = self.alias.hash_one(event.zone));
         events.custom_effects.retain_mut(|event| {
             event.order = 0;
-            event.target = event.target.filter(|&target| seen(target));
-            at(&mut event.unit, event.position)
+            event.target.is_none_or(seen) && at(&mut event.unit, event.position)
         });
         events
     }

@@ -2,6 +2,7 @@
 
 use crate::common::Arena;
 use crate::stage::{BODY, watching};
+use maniple::events::ShotChange;
 use maniple::{Config, Feed, Order, Replica, Source, StatId, UnitId, vec2};
 
 const RULES: &str = r#"
@@ -10,6 +11,11 @@ units.scout = { vision_radius = 5, move_speed = 6, pools.health.max = 100, threa
 units.ghost = { extends = "scout", traits = [{ stealth = true }] }
 units.hound = { extends = "scout", traits = [{ detection = true }] }
 units.sniper = { vision_radius = 30, weapons = [{ damage = 5, range = 25, projectile.speed = 20 }] }
+[units.tracker]
+vision_radius = 5
+aggro_range = 5
+weapons = [{ range = 5, damage = 1, interval = 99, projectile = { speed = 20, homing = true }, on_hit = [{ custom = "ping" }] }]
+[custom_effects.ping]
 "#;
 
 struct Watch {
@@ -134,4 +140,21 @@ fn a_despawn_is_reported_though_an_update_came_before_its_event() {
     watch.step();
     let reported: Vec<_> = watch.replica.battle().events().presence().iter().map(|event| event.unit.id).collect();
     assert_eq!(reported, [watch.scout]);
+}
+
+#[test]
+fn an_own_shot_that_follows_a_unit_into_the_fog_does_not_give_it_away() {
+    let mut watch = Watch::new(0);
+    let enemy = watch.arena.add("scout", "blue", 4.0, 3.0);
+    watch.arena.add("tracker", "red", 0.0, 3.0);
+    watch.step();
+    assert_eq!(watch.replica.battle().projectiles().count(), 1);
+    watch.arena.teleport(&[(enemy, vec2(33.25, 3.0))]).unwrap();
+    let mut ends = Vec::new();
+    for _ in 0..60 {
+        assert!(!holds(&watch.step(), 33.25));
+        assert!(watch.replica.battle().projectiles().all(|shot| shot.position.x <= 5.5));
+        ends.extend(watch.replica.battle().events().shots().iter().map(|event| event.change));
+    }
+    assert_eq!((ends, watch.arena.get(enemy).health()), (vec![ShotChange::Fizzled], 99.0));
 }
