@@ -1,6 +1,6 @@
 //! The authority's side.
 
-use super::view::View;
+use super::view::{Begun, View};
 use super::{Base, Ledgers, Stamp, Update};
 use crate::battle::saves::{self, Format, Image, Numbering};
 use crate::battle::{Battle, Error};
@@ -15,6 +15,7 @@ pub struct Feed {
     faction: Option<String>,
     stamp: Stamp,
     view: View,
+    begun: Begun,
     numbering: Numbering,
     /// The rules of the last update, and its id.
     latest: Option<(Rules, u64)>,
@@ -29,9 +30,9 @@ pub struct Feed {
 impl Feed {
     /// For replicas that may know everything, such as a spectator's.
     pub fn of_all() -> Self {
-        let (view, numbering, sent, spare, events) = Default::default();
+        let (view, begun, numbering, sent, spare, events) = Default::default();
         let stamp = Stamp { feed: RandomState::new().hash_one(()).to_le_bytes(), serial: 0 };
-        Self { faction: None, stamp, view, numbering, latest: None, sent, spare, events, watched: None }
+        Self { faction: None, stamp, view, begun, numbering, latest: None, sent, spare, events, watched: None }
     }
 
     /// For the faction of this name: its own and its allies' units, and of others only what it can see, without their orders,
@@ -54,7 +55,8 @@ impl Feed {
         let (now, is_new) = (battle.tick(), before.is_none_or(|before| before.1 != publication));
         self.events.retain(|&(tick, _)| tick < now || tick == now && !is_new);
         if is_new {
-            self.events.push((now, self.view.events(battle)));
+            self.events.push((now, self.view.events(battle, &mut self.begun)));
+            self.begun.prune(battle);
             self.view.may_forget = true;
         }
         Ok(())

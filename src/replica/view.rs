@@ -8,7 +8,8 @@ use crate::rules::{Definition, FactionId};
 use crate::space::Body;
 use crate::state::events::{Events, ShotChange, UnitRef};
 use crate::state::{
-    Cause, Condition, Dealer, Dice, Duty, Extras, Loadout, NO_ROW, Relation, Target, UnitId, category, column, flag,
+    Cause, Condition, Dealer, Dice, Duty, Extras, Loadout, NO_ROW, Payload, Relation, Target, UnitId, category, column,
+    flag,
 };
 use glam::Vec2;
 use hashbrown::{HashMap, HashSet};
@@ -42,6 +43,25 @@ pub(super) struct View {
     /// The ids of shots and zones are mixed from the seed and their owner, which a client could unmix. This keyed
     /// hash of them cannot be undone.
     alias: RandomState,
+}
+
+/// The shots and zones whose start an audience has heard of, and whose end it is owed wherever that comes.
+#[derive(Default)]
+pub(super) struct Begun {
+    shots: HashSet<u64>,
+    zones: HashSet<u64>,
+}
+
+impl Begun {
+    /// Forgets, now and then, those that a rollback or a load has taken away without an end.
+    pub fn prune(&mut self, battle: &Battle) {
+        const SLACK: usize = 1024;
+        let (shots, zones) = (battle.state.shots.iter().flat_map(|page| &page.shots), &battle.state.zones);
+        if self.shots.len() + self.zones.len() > 2 * (shots.clone().count() + zones.len()) + SLACK {
+            self.shots = shots.map(|shot| shot.id).filter(|id| self.shots.contains(id)).collect();
+            self.zones = zones.iter().map(|zone| zone.id).filter(|id| self.zones.contains(id)).collect();
+        }
+    }
 }
 
 const NOBODY: UnitRef = UnitRef { id: UnitId::NONE, user_data: 0 };
@@ -127,13 +147,15 @@ impl View {
         whole.upgrades.retain(|&(side, ..)| present >> side.0 & 1 == 1 || is_ally(battle, faction, side));
         let is_own =
             |dealer: Dealer| sheets.get(dealer.sheet).offense.faction.is_some_and(|it| is_ally(battle, faction, it));
-        image.shots.retain_mut(|ShotRecord { position, aim, shot, homing, .. }| {
-            let is_a_tracker = *homing && self.knows(shot.target, battle) == Knowledge::Hidden;
-            let shown = is_own(shot.dealer) && !is_a_tracker || self.sees(*position, battle);
+        image.shots.retain_mut(|ShotRecord { position, aim, shot, .. }| {
+            // Only an unguided weapon aims where its owner chose. Any other shot may follow a unit into hiding.
+            let homes = battle.rules().0.projectiles[shot.projectile as usize].homing;
+            let is_known = is_own(shot.dealer) && !homes && matches!(shot.payload, Payload::Weapon(_));
+            let shown = is_known || self.sees(*position, battle);
             if !is_own(shot.dealer) && self.hide(&mut shot.dealer.id, battle) {
                 (shot.origin, shot.launched) = (*position, 0);
             }
-            if self.hide(&mut shot.target, battle) {
+            if self.hide(&mut shot.target, battle) || shown && !is_known && !self.sees(*aim, battle) {
                 *aim = position.move_towards(*aim, 1.0);
             }
             (shot.id, shot.dice, shot.expected) = (self.alias.hash_one(shot.id), Dice(0), 0.0);
@@ -209,7 +231,7 @@ impl View {
     }
 
     /// The battle's events of the units and places in view, without the others who had a part in them.
-    pub fn events(&self, battle: &Battle) -> Events {
+    pub fn events(&self, battle: &Battle, begun: &mut Begun) -> Events {
         let mut events = battle.events().clone();
         if self.faction.is_none() {
             return events;
@@ -251,14 +273,27 @@ impl View {
             *unit = if seen(*unit) { *unit } else { NOBODY };
             shown
         };
-        // An own shot must have an end, but not one that shows where its target went.
-        for event in events.shots.iter_mut().filter(|event| event.change != ShotChange::Launched && own(event.unit)) {
-            if !self.sees(event.position, battle) {
+        let Begun { shots, zones } = begun;
+        events.shots.retain_mut(|event| {
+            let in_view = self.sees(event.position, battle);
+            event.unit = if seen(event.unit) { event.unit } else { NOBODY };
+            if event.change == ShotChange::Launched {
+                shots.extend(in_view.then_some(event.shot));
+                return in_view;
+            }
+            if !in_view {
                 (event.change, event.position) = (ShotChange::Fizzled, Vec2::ZERO);
             }
-        }
-        events.shots.retain_mut(|event| at(&mut event.unit, event.position));
-        events.zones.retain_mut(|event| at(&mut event.unit, event.position));
+            shots.remove(&event.shot) || in_view
+        });
+        events.zones.retain_mut(|event| {
+            let shown = at(&mut event.unit, event.position);
+            if event.ended {
+                return zones.remove(&event.zone) || shown;
+            }
+            zones.extend(shown.then_some(event.zone));
+            shown
+        });
         events.shots.iter_mut().for_each(|event| event.shot = self.alias.hash_one(event.shot));
         events.zones.iter_mut().for_each(|event| event.zone = self.alias.hash_one(event.zone));
         events.custom_effects.retain_mut(|event| {

@@ -14,7 +14,12 @@ units.sniper = { vision_radius = 30, weapons = [{ damage = 5, range = 25, projec
 [units.tracker]
 vision_radius = 5
 aggro_range = 5
-weapons = [{ range = 5, damage = 1, interval = 99, projectile = { speed = 20, homing = true }, on_hit = [{ custom = "ping" }] }]
+[[units.tracker.weapons]]
+range = 5
+damage = 1
+interval = 99
+projectile = { speed = 20, homing = true }
+on_hit = [{ custom = "ping" }, { volley = { projectile.speed = 20, effects = [{ custom = "ping" }] } }]
 [custom_effects.ping]
 "#;
 
@@ -143,18 +148,24 @@ fn a_despawn_is_reported_though_an_update_came_before_its_event() {
 }
 
 #[test]
-fn an_own_shot_that_follows_a_unit_into_the_fog_does_not_give_it_away() {
-    let mut watch = Watch::new(0);
-    let enemy = watch.arena.add("scout", "blue", 4.0, 3.0);
-    watch.arena.add("tracker", "red", 0.0, 3.0);
-    watch.step();
-    assert_eq!(watch.replica.battle().projectiles().count(), 1);
-    watch.arena.teleport(&[(enemy, vec2(33.25, 3.0))]).unwrap();
-    let mut ends = Vec::new();
-    for _ in 0..60 {
-        assert!(!holds(&watch.step(), 33.25));
-        assert!(watch.replica.battle().projectiles().all(|shot| shot.position.x <= 5.5));
-        ends.extend(watch.replica.battle().events().shots().iter().map(|event| event.change));
+fn an_own_shot_that_follows_a_unit_into_the_fog_ends_and_does_not_give_it_away() {
+    for (gone, hits) in [(None, 1), (Some(0), 1), (Some(1), 0)] {
+        let mut watch = Watch::new(0);
+        let units = [watch.arena.add("tracker", "red", 0.0, 3.0), watch.arena.add("scout", "blue", 4.0, 3.0)];
+        watch.step();
+        assert_eq!(watch.replica.battle().projectiles().count(), 1);
+        watch.arena.teleport(&[(units[1], vec2(33.25, 3.0))]).unwrap();
+        watch.step();
+        gone.into_iter().for_each(|nth: usize| watch.arena.despawn(units[nth]).unwrap());
+        let mut ends = Vec::new();
+        for _ in 0..150 {
+            watch.step();
+            assert!(!holds(&watch.feed.catch_up().unwrap(), 33.25));
+            assert!(watch.replica.battle().projectiles().all(|shot| shot.position.x <= 5.5));
+            assert_eq!(watch.replica.battle().events().custom_effects(), []);
+            ends.extend(watch.replica.battle().events().shots().iter().map(|event| (event.change, event.position)));
+        }
+        assert!(ends.contains(&(ShotChange::Fizzled, vec2(0.0, 0.0))) && ends.iter().all(|end| end.1.x <= 5.5));
+        assert_eq!(watch.arena.tally().hits, hits);
     }
-    assert_eq!((ends, watch.arena.get(enemy).health()), (vec![ShotChange::Fizzled], 99.0));
 }
