@@ -9,9 +9,11 @@ static FIRST: LazyLock<Vec<u8>> = LazyLock::new(|| Feed::of_all().update(&mut em
 
 fn seed_input(seed: u64) -> Vec<u8> {
     let mut feed = if seed.is_multiple_of(2) { Feed::of_all() } else { Feed::seen_by("red") };
-    assert_eq!(feed.update(&mut empty_battle()).unwrap(), *FIRST);
+    feed.update(&mut empty_battle()).unwrap();
     let mut skirmish = Skirmish::new(seed);
     let updates = [3 * seed, 1].map(|ticks| feed.update(skirmish.run(ticks)).unwrap());
+    let mut replica = Replica::new(RULES.clone());
+    [&*FIRST].into_iter().chain(&updates).for_each(|update| replica.apply(update).unwrap());
     postcard::to_stdvec(&updates.each_ref().map(|update| body(update))[..]).unwrap()
 }
 
