@@ -22,18 +22,15 @@ impl Engine {
             let new = if upgraded { facts.sheets.find_or_resolve(tables, key.clone()) } else { old };
             successors.push(new);
             let is_alike = upgraded && facts.sheets.get(old).acts_like(facts.sheets.get(new), tables);
-            alike.push(u32::from(
-                is_alike && !tables.has_agendas && !facts.subscribed.contains(EventKinds::STAT_CHANGES),
-            ));
+            alike.push(u32::from(is_alike && !facts.subscribed.contains(EventKinds::STAT_CHANGES)));
         }
         share(&mut self.workers[..workers], state.units.borrow().rows().chunks(self.chunk_rows), |worker, mut rows| {
             let (sheets, flags) = (&mut *rows.bodies.sheet, &*rows.selves.flags);
-            // Where only the numbers of hits change, a unit that simply fights needs nothing but the new sheet.
+            // Where only the numbers of hits change, a unit that picks its own fights needs nothing but the new sheet.
             let others = worker.scratch.marks.select(sheets.len(), |at| {
                 let (old, flags): (u32x8, _) = (load(sheets, at), load(flags, at));
                 let new = gather(&successors, old.as_array());
-                let simple =
-                    has_any(flags, flag::SEEKS) & !has_any(flags, flag::VIGILANT | flag::TAUNTED | flag::HAS_EXTRAS);
+                let simple = has_any(flags, flag::SEEKS) & !has_any(flags, flag::TAUNTED);
                 let done = simple & has_any(gather(&alike, old.as_array()), 1);
                 store(sheets, at, done.pick(new, old));
                 !(done | same(new, old))

@@ -316,9 +316,9 @@ impl Grid {
             filter,
             #[inline(always)]
             |near| {
-                let gap = (near.live & filter.lanes(near.category)).pick(measure(&near), f32x8::INFINITY);
-                places = lanes::lt(gap, least).pick(u32x8::splat(near.at), places);
-                (least, second) = (lanes::min(gap, least), lanes::min(lanes::max(gap, least), second));
+                let rank = (near.live & filter.lanes(near.category)).pick(measure(&near), f32x8::INFINITY);
+                places = lanes::lt(rank, least).pick(u32x8::splat(near.at), places);
+                (least, second) = (lanes::min(rank, least), lanes::min(lanes::max(rank, least), second));
             },
         );
         let (nearest, mut bound) = (lanes::least(least), radius);

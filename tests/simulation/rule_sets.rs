@@ -29,6 +29,16 @@ pub const EVERY_FEATURE: &str = concat!(
     "#
 );
 const MOST_MUTATIONS: u32 = 60;
+const UPGRADED_STATS: &[&str] = &[
+    "armor",
+    "damage_bonus",
+    "move_speed",
+    "aggro_range",
+    "vision_radius",
+    "health_regen",
+    "max_mana",
+    "targeting_priority",
+];
 
 /// Keys with the values that they may take besides those in the file.
 const CHOICES: &[(&str, &[&str])] = &[
@@ -51,6 +61,11 @@ pub fn random(rng: &mut Rng) -> Rules {
         pick(rng, &["ratio", "flat", "exponential"]),
     );
     file["tuning"].as_table_mut().unwrap().extend(tuning.parse::<Table>().unwrap());
+    for buff in ["rally", "chill", "cloak"] {
+        let ends_on = vec![*pick(rng, &["attack", "cast", "damage", "weapon_change"])];
+        file["buffs"][buff].as_table_mut().unwrap().insert("remove_on".into(), ends_on.into());
+    }
+    file["upgrades"]["plating"]["modifiers"][0]["stat"] = (*pick(rng, UPGRADED_STATS)).into();
     for _ in 0..rng.u32(..MOST_MUTATIONS) {
         let mut mutant = file.clone();
         mutate(&mut mutant, rng);

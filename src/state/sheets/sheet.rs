@@ -153,13 +153,17 @@ impl Sheet {
         greater(self.stat(tables.pool_stats[pool.id.index()].max), least)
     }
 
-    /// Whether the two agree in all that a unit's flags, pools, timers and body are derived from.
+    /// Whether the two agree in all that a unit's flags, pools, timers and body are derived from. The simulation
+    /// test holds this to account: its twins differ in whether they take the short cut that this allows.
     pub fn acts_like(&self, other: &Self, tables: &Tables) -> bool {
         let body = |it: &Self| (it.kind, it.faction, it.tags, it.category, it.radius, it.speed, it.mortal);
         let will = |it: &Self| (it.controls, it.can_move, it.can_attack, it.can_cast, it.detects, it.rolls);
+        let kind = &tables.kinds[self.kind.index()];
         let pool_stats = tables.pool_stats.iter().flat_map(|pool| [pool.max, pool.regen]);
         (body(self), will(self), &self.weapons, &self.auras) == (body(other), will(other), &other.weapons, &other.auras)
-            && (self.tended, self.watched_pools) == (other.tended, other.watched_pools)
+            && (self.tended, self.watched_pools, &self.abilities) == (other.tended, other.watched_pools, &other.abilities)
+            // A unit that roams or is leashed may be due a change of pace.
+            && kind.roam.is_none() && kind.leash.is_none()
             && pool_stats.chain([StatId::AGGRO_RANGE]).all(|stat| self.stat(stat) == other.stat(stat))
     }
 
