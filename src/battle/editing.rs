@@ -94,7 +94,7 @@ impl Battle {
         let changed = act(&mut Chunk { scene, me: &mut selves, out: &mut engine.workers[0].out });
         drop(columns);
         engine.collect_events(&state.facts);
-        engine.deliver_and_settle(state, hooks.if_any());
-        self.edit_rows(changed, |_, _| ());
+        engine.deliver_and_settle(state, &changed, hooks.if_any());
+        self.conclude();
     }
 }

@@ -18,7 +18,7 @@ impl Engine {
             if state.facts.rules.0.has_repercussions() {
                 self.index(state);
             }
-            self.deliver_and_settle(state, hooks.as_deref_mut());
+            self.deliver_and_settle(state, &[], hooks.as_deref_mut());
         }
         for out in self.workers.iter_mut().map(|worker| &mut worker.out) {
             state.zones.append(&mut out.zones);

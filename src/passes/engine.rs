@@ -10,8 +10,9 @@ use super::targeting::Aims;
 use crate::lanes::{LANES, Marks};
 use crate::space::{Index, PairFinder};
 use crate::state::events::Events;
-use crate::state::{Delivery, Facts, Mail, Shots, State, Tally, UnitId};
+use crate::state::{Delivery, Facts, Mail, Shots, State, Tally};
 use crate::work::{Profile, Stopwatch, timed};
+use smallvec::SmallVec;
 
 /// Enough chunks for workers to end a pass together, each large enough to stream.
 const CHUNKS_PER_WORKER: usize = 16;
@@ -55,10 +56,8 @@ pub(crate) struct Engine {
     pub(super) active: usize,
     /// What each worker sent in the previous wave.
     pub(super) inboxes: Vec<Mail>,
-    /// For each chunk, whether mail has reached it since the plan was made.
-    pub(super) reached: Vec<bool>,
-    /// Who has had mail, while a command's is delivered in a battle with links.
-    pub(super) receivers: Option<Vec<UnitId>>,
+    /// The rows that have had mail, while a command's is delivered.
+    pub(super) receivers: Option<SmallVec<[u32; 8]>>,
     pub index: Index,
     pub intel: super::Intel,
     /// Whether the index holds the bodies as they now stand.
@@ -123,8 +122,6 @@ impl Engine {
         };
         self.chunk_rows = self.fixed_chunk_rows.map_or(chosen, |rows| rows.max(LANES));
         let chunks = rows.div_ceil(self.chunk_rows);
-        self.reached.clear();
-        self.reached.resize(chunks, false);
         for mail in self.workers.iter_mut().map(|worker| &mut worker.out.mail).chain(&mut self.inboxes) {
             mail.fit(chunks, self.chunk_rows);
         }

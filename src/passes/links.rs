@@ -43,7 +43,7 @@ impl Engine {
         self.finish_settling(state);
     }
 
-    /// Takes a unit's parent's share out of its stats and pools.
+    /// Takes a unit's parent's share out of its stats and pools. The caller has its descendants follow.
     pub fn unlink(&mut self, state: &mut State, child: UnitId) {
         let (Some(link), Some(row)) = (state.links.unlink(child), state.facts.ids.row(child)) else { return };
         let mut columns = state.units.borrow();
@@ -72,15 +72,14 @@ impl Engine {
         settler.settle(row);
         drop(columns);
         self.finish_settling(state);
-        self.follow_changed(state, &[child]);
     }
 
-    /// Cuts every link of a unit that is leaving.
-    pub(super) fn orphan(&mut self, state: &mut State, unit: UnitId) {
-        state.links.unlink(unit);
-        while let Some(child) = { state.links.children(unit).next() } {
-            self.unlink(state, child);
-        }
+    /// Cuts every link of some units that are leaving.
+    pub(super) fn orphan(&mut self, state: &mut State, leaving: &[UnitId]) {
+        leaving.iter().for_each(|&unit| _ = state.links.unlink(unit));
+        let orphans: Vec<_> = leaving.iter().flat_map(|&unit| state.links.children(unit)).collect();
+        orphans.iter().for_each(|&child| self.unlink(state, child));
+        self.follow_changed(state, &orphans);
     }
 }
 

@@ -73,7 +73,7 @@ pub(crate) fn spawn(
 /// Passes over ids that are already gone.
 pub(crate) fn despawn(engine: &mut Engine, state: &mut State, units: &[UnitId], workers: usize) {
     if !state.links.of_child.is_empty() {
-        units.iter().for_each(|&unit| engine.orphan(state, unit));
+        engine.orphan(state, units);
     }
     let (len, mut gaps) = (state.units.len(), std::mem::take(&mut engine.gaps));
     let mut columns = state.units.borrow();

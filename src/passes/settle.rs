@@ -37,21 +37,22 @@ impl Engine {
         self.follow_parents(state);
     }
 
-    /// Delivers a command's mail, and settles the units that it has reached and their descendants.
-    pub fn deliver_and_settle(&mut self, state: &mut State, hooks: Option<&mut (dyn Hooks + '_)>) {
-        self.receivers = (!state.links.of_child.is_empty()).then(Vec::new);
+    /// Delivers a command's mail, and settles the units that it has reached or that have `acted`, then their
+    /// descendants. To settle whole chunks would settle a unit sooner or later by how rows are shared out.
+    pub fn deliver_and_settle(&mut self, state: &mut State, acted: &[usize], hooks: Option<&mut (dyn Hooks + '_)>) {
+        self.receivers = Some(acted.iter().map(|&row| row as u32).collect());
         self.resolve(state, hooks);
-        let Worker { stopwatch, out, scratch } = &mut self.workers[0];
+        let mut reached = self.receivers.take().unwrap_or_default();
+        reached.sort_unstable();
+        reached.dedup();
         let mut columns = state.units.borrow();
-        for (mut rows, _) in columns.rows().chunks(self.chunk_rows).zip(&self.reached).filter(|(_, reached)| **reached)
-        {
-            Settler { facts: &state.facts, rows: &mut rows, out }.visit_due(stopwatch, &mut scratch.marks);
-        }
+        let mut settler = Settler { facts: &state.facts, rows: &mut columns.rows(), out: &mut self.workers[0].out };
+        reached.iter().for_each(|&row| settler.settle(row as usize));
+        let parents = reached.iter().filter(|_| !state.links.of_child.is_empty());
+        let parents: Vec<_> = parents.map(|&row| settler.rows.bodies.id[row as usize]).collect();
         drop(columns);
         self.finish_settling(state);
-        if let Some(receivers) = self.receivers.take() {
-            self.follow_changed(state, &receivers);
-        }
+        self.follow_changed(state, &parents);
     }
 
     /// Resolves the sheets that no unit had before, which cannot be shared out. Which those are is no part of the

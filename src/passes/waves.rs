@@ -10,24 +10,24 @@ const WORTH_SHARING: usize = 32;
 
 impl Engine {
     /// Effects nest to a fixed depth, a unit dies once, and a chained proc rests for the tick, so the waves end.
-    pub fn resolve(&mut self, state: &mut State, mut hooks: Option<&mut (dyn Hooks + '_)>) {
+    pub fn resolve(&mut self, state: &mut State, hooks: Option<&mut (dyn Hooks + '_)>) {
         let mut waves = 0;
         let mut next = |engine: &mut Self, facts: &Facts, shots: &mut [Shots]| {
             engine.send_mail(facts, shots).inspect(|_| waves += 1)
         };
-        while let Some(letters) = next(self, &state.facts, &mut state.shots) {
-            if let Some(hooks) = hooks.as_deref_mut() {
+        let mut waiting = next(self, &state.facts, &mut state.shots);
+        if let Some(hooks) = hooks {
+            while let Some(letters) = waiting {
                 self.hooked_wave(state, hooks, letters);
-                continue;
+                waiting = next(self, &state.facts, &mut state.shots);
             }
-            // To borrow the columns for each wave would be a good part of a small battle's tick.
+        } else if waiting.is_some() {
+            // Hooks read the columns between waves. Without any, one borrow serves all, which a small battle notices.
             let mut columns = state.units.borrow();
-            let (rows, mut letters) = (&mut columns.rows(), Some(letters));
-            while let Some(count) = letters {
-                self.wave(&state.facts, rows, count);
-                letters = next(self, &state.facts, &mut state.shots);
+            while let Some(letters) = waiting {
+                self.wave(&state.facts, &mut columns.rows(), letters);
+                waiting = next(self, &state.facts, &mut state.shots);
             }
-            break;
         }
         // The first wave is the largest, so only one set of bins need ever grow to its size.
         if waves % 2 == 1 {
@@ -77,9 +77,8 @@ impl Engine {
             });
         });
         for inbox in &mut self.inboxes {
-            self.reached.iter_mut().enumerate().for_each(|(number, reached)| *reached |= inbox.is_for(number));
             if let Some(receivers) = &mut self.receivers {
-                receivers.extend(inbox.rows().map(|row| bodies.id[row as usize]));
+                receivers.extend(inbox.rows());
             }
             inbox.clear();
         }

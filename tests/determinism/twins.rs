@@ -166,3 +166,30 @@ fn the_checksum_notices_the_least_nudge() {
     battle.teleport(&[(unit, position)]).unwrap();
     assert_eq!(battle.checksum(), before);
 }
+
+#[test]
+fn a_cast_that_changes_its_linked_caster_does_not_depend_on_chunks() {
+    let rules = "factions.red = {}
+        buffs.focus = { remove_on = ['cast'], modifiers = [{ stat = 'max_health', add = 500 }] }
+        buffs.ward.modifiers = [{ stat = 'armor', add = 1 }]
+        abilities.mend = { range = 99, affects = 'allies', effects = [{ heal.amount = 30 }, { apply_buff = 'ward' }] }
+        units.tank.pools.health = { max = 100, start = 40 }
+        [units.turret]
+        abilities = ['mend']
+        pools.health = { max = 500, start = 5 }
+        links = [{ pool = 'health', mode = 'add' }]";
+    let rules = maniple::Rules::from_toml(rules).unwrap();
+    let [together, apart] = [None, Some(8)].map(|chunk_rows| {
+        let config = Config { chunk_rows, events: EventKinds::all(), ..Config::default() };
+        let (mut battle, red) = (Battle::new(rules.clone(), config).unwrap(), rules.faction("red").unwrap());
+        let spawn = |kind| Spawn::new(rules.unit(kind).unwrap(), red);
+        let turret = battle.spawn(spawn("turret")).unwrap();
+        let tank = battle.spawn_all(&[spawn("tank"); 20]).unwrap()[19];
+        battle.set_parent(&[turret], Some(tank)).unwrap();
+        battle.apply_buff(&[turret], rules.buff("focus").unwrap()).unwrap();
+        battle.cast(turret, rules.ability("mend").unwrap(), maniple::Target::Unit(tank)).unwrap();
+        battle.step();
+        (battle.checksum(), battle.events().clone())
+    });
+    assert_eq!(together, apart);
+}

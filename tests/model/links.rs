@@ -102,3 +102,14 @@ fn a_cycle_is_refused() {
     }
     assert_eq!((arena.get(parent).parent(), arena.stat(grandchild, "armor")), (None, 70.0));
 }
+
+#[test]
+fn despawning_part_of_a_chain_frees_what_hung_from_it() {
+    let (mut arena, parent, child) = family("{ stat = 'armor' }");
+    let [grandchild, last] = [arena.red("child"), arena.red("child")];
+    let own = arena.stat(last, "armor");
+    arena.set_parent(&[grandchild], Some(child)).unwrap();
+    arena.set_parent(&[last], Some(grandchild)).unwrap();
+    arena.despawn_all(&[parent, child]).unwrap();
+    assert_eq!([grandchild, last].map(|unit| arena.stat(unit, "armor")), [own, 2.0 * own]);
+}
