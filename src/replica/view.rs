@@ -152,7 +152,8 @@ impl View {
             let homes = battle.rules().0.projectiles[shot.projectile as usize].homing;
             let is_known = is_own(shot.dealer) && !homes && matches!(shot.payload, Payload::Weapon(_));
             let shown = is_known || self.sees(*position, battle);
-            if !is_own(shot.dealer) && self.hide(&mut shot.dealer.id, battle) {
+            let from_hiding = shown && matches!(shot.payload, Payload::Volley(_)) && !self.sees(shot.origin, battle);
+            if !is_own(shot.dealer) && self.hide(&mut shot.dealer.id, battle) || from_hiding {
                 (shot.origin, shot.launched) = (*position, 0);
             }
             if self.hide(&mut shot.target, battle) || shown && !is_known && !self.sees(*aim, battle) {

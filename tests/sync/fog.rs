@@ -19,7 +19,7 @@ range = 5
 damage = 1
 interval = 99
 projectile = { speed = 20, homing = true }
-on_hit = [{ custom = "ping" }, { volley = { projectile.speed = 20, effects = [{ custom = "ping" }] } }]
+on_hit = [{ custom = "ping" }, { volley = { projectile.speed = 20, effects = [{ custom = "ping" }] } }, { on_self = [{ volley = { projectile.speed = 20, effects = [{ heal.amount = 1 }] } }] }]
 [custom_effects.ping]
 "#;
 
