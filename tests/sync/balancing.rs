@@ -82,3 +82,18 @@ fn rules_that_lack_what_is_on_the_field_are_refused() {
     assert_eq!(refusal, Err(LoadError::MissingDefinition { sort: "unit", name: "archer".into() }));
     assert_eq!(arena.save(), before);
 }
+
+#[test]
+fn a_pool_that_has_lost_its_room_is_not_made_empty_by_a_swap() {
+    let text = "pools.food = {}
+        buffs.fast = { permanent = true, modifiers = [{ stat = 'max_food', multiply = 0 }] }
+        [units.monk]
+        pools.health.max = 100
+        pools.food = { max = 10, while_empty = { every = 0.5, effects = [{ damage.amount = 5 }] } }";
+    let mut arena = Arena::new(text);
+    let (monk, fast) = (arena.add("monk", "red", 0.0, 0.0), arena.rules().buff("fast").unwrap());
+    arena.apply_buff(&[monk], fast).unwrap();
+    arena.swap_rules(rules(&format!("{text}\n[units.other]"))).unwrap();
+    arena.run(2.0);
+    assert_eq!(arena.get(monk).health(), 100.0);
+}

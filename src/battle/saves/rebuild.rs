@@ -182,7 +182,9 @@ fn resume_pools(actor: &mut Actor<'_, '_>, unit: &UnitRecord, same_rules: bool) 
             actor.edit_pool_state(id, |state| *state = saved);
         }
         actor.resume_pool(pool, value, max);
-        if !same_rules && actor.pool_state(id).next_pulse == Time::NEVER {
+        // A pool that has only lost its room keeps its ratio, and does not count as empty.
+        let state = actor.pool_state(id);
+        if !same_rules && state.next_pulse == Time::NEVER && state.share_put_by == 0.0 {
             let value = *actor.cells(pool).value;
             actor.time_empty_pulses(pool, value);
         }
