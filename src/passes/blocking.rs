@@ -5,7 +5,7 @@
 
 use super::Chunk;
 use super::crowds::Pushers;
-use crate::lanes::{Marks, by_lane, has_any, lesser, load, lt};
+use crate::lanes::{Marks, by_lane, has_any, length_squared, lesser, load, lt};
 use crate::space::{Area, Body, Filter, Shape};
 use crate::state::{Split, category, flag};
 use glam::Vec2;
@@ -31,7 +31,7 @@ pub(super) fn stop_at_pinned(
     let (bodies, me) = (chunk.scene.bodies, &mut *chunk.me);
     let rows = marks.select(me.len(), |at| {
         let [x, y, radius]: [f32x8; 3] = [load(me.step_x, at), load(me.step_y, at), load(bodies.radius, me.first + at)];
-        let squared = x * x + y * y;
+        let squared = length_squared(x, y);
         let leans = by_lane(|lane| std::mem::take(leaning[at + lane].get_mut()).into());
         let presses = has_any(u32x8::from_array(leans), u32::MAX) & lt(f32x8::ZERO, squared);
         (lt(radius * radius, squared) | presses) & !has_any(load(me.flags, at), flag::HOSTED)

@@ -285,7 +285,7 @@ pub(super) fn start_steps(chunk: &mut Chunk<'_, '_>, pushed: &mut Pushed<'_>) {
         let x = f32x8::from_i32x8(by_lane(|lane| sums[lane] as i32).into());
         let y = f32x8::from_i32x8(by_lane(|lane| (sums[lane].wrapping_add(1 << 31) >> 32) as i32).into());
         let mut distance_per_part = load::<_, f32x8>(radii, at) / PARTS;
-        if lt(f32x8::splat(PARTS * PARTS), x * x + y * y).any() {
+        if lt(f32x8::splat(PARTS * PARTS), lanes::length_squared(x, y)).any() {
             distance_per_part = load::<_, f32x8>(radii, at) / lanes::max(lanes::length(x, y), f32x8::splat(PARTS));
         }
         store(step_x, at, x * distance_per_part);

@@ -29,7 +29,7 @@ pub(super) struct Aims {
 /// The one test of range, for chasing and firing alike.
 #[inline(always)]
 pub(super) fn in_reach(x: f32x8, y: f32x8, reach: f32x8) -> Mask {
-    le(x * x + y * y, reach * reach)
+    le(lanes::length_squared(x, y), reach * reach)
 }
 
 /// The lanes whose turn it is to look around.

@@ -221,7 +221,7 @@ impl Grid {
             #[inline(always)]
             |near| {
                 let (dx, dy, reach) = (near.x - center.x, near.y - center.y, (near.radius + radius) * SLACK);
-                le(dx * dx + dy * dy, reach * reach)
+                le(lanes::length_squared(dx, dy), reach * reach)
             },
             |places| places.iter().for_each(|&at| visit(sorted.get(at as usize))),
         );

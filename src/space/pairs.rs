@@ -167,7 +167,7 @@ impl PairFinder {
             let in_reach = |next| Mask::below(load_from(cells, next), past_reach);
             for (next, near) in (1..).zip(&mut findings.near) {
                 let (dx, dy) = (load_from::<_, f32x8>(xs, next) - x, load_from::<_, f32x8>(ys, next) - y);
-                *near = (in_reach(next) & le(dx * dx + dy * dy, reach * reach)).bits() & live;
+                *near = (in_reach(next) & le(lanes::length_squared(dx, dy), reach * reach)).bits() & live;
             }
             let strips_up = bytemuck::cast(layout.locate(x, y + reach).1 - layout.locate(x, y).1);
             let at_seam = Mask::below(column, u32x8::splat(span)) | Mask::below(last_column, column + span);
@@ -226,8 +226,9 @@ impl PairFinder {
                 let (x, y) = (sorted.x[body as usize], sorted.y[body as usize]);
                 let reach = (f32x8::splat(sorted.radius[body as usize]) + largest) * closeness;
                 let (dx, dy) = (load_from::<_, f32x8>(sorted.x, at) - x, load_from::<_, f32x8>(sorted.y, at) - y);
-                *near = (le(dx * dx + dy * dy, reach * reach) & Mask::below(lanes::LANE_INDEX, u32x8::splat(end - at)))
-                    .bits();
+                *near = (le(lanes::length_squared(dx, dy), reach * reach)
+                    & Mask::below(lanes::LANE_INDEX, u32x8::splat(end - at)))
+                .bits();
             }
             let (near, runs) = (&self.near[..], &mut self.runs[..]);
             let touching = self.marks.select(near.len(), |at| {
