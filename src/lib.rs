@@ -2,6 +2,8 @@
 
 mod battle;
 pub mod design;
+mod effects;
+mod engine;
 mod lanes;
 pub mod limits;
 mod passes;
@@ -10,6 +12,7 @@ mod rules;
 mod scenario;
 mod space;
 mod state;
+mod unit;
 mod work;
 
 pub use battle::{
@@ -18,8 +21,9 @@ pub use battle::{
     PlaybackError, PoolStatus, PoolSwitch, Preview, Projectile, ProjectileColumns, Replay, Reply, SIMULATION_VERSION,
     Selection, Snapshot, Space, Spawn, Stats, Threads, Unit, Zone,
 };
+pub use effects::CastStart;
+pub use engine::PendingHit;
 pub use glam::{Vec2, vec2};
-pub use passes::{CastRefusal, CastStart, LineOfFire, PendingHit};
 pub use replica::{Feed, Replica};
 pub use rules::{
     AbilityId, ArmorTypeId, AttackTypeId, BuffId, CurveId, CustomEffectId, DamageSource, DamageTypeId, Definition,
@@ -29,7 +33,8 @@ pub use rules::{
 pub use scenario::{Outcome, Run, Scenario, Standing, Workload};
 pub use space::{Area, AreaError, Disc, SpatialIndex};
 pub use state::events::{self, EventKinds, Events};
-pub use state::{Order, Origin, Relation, SightMask, Tally, Target, UnitId};
+pub use state::{LineOfFire, Order, Origin, Relation, SightMask, Tally, Target, UnitId};
+pub use unit::CastRefusal;
 pub use work::{Pass, Profile};
 
 /// Runs the Rust blocks of the manual as doctests.

@@ -1,10 +1,11 @@
 //! Casting, and reading cooldowns.
 
 use super::{Battle, Command, Error, Unit};
-use crate::passes::{CastRefusal, CastStart};
+use crate::effects::{CastStart, casting};
 use crate::rules::{AbilityId, Definition, Time};
 use crate::space::AreaError;
 use crate::state::{Target, Timer, TimerKey, UnitId};
+use crate::unit::{CastRefusal, casts};
 
 /// A timer, for a user interface.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -70,8 +71,11 @@ impl Battle {
         let mut outcomes = Vec::with_capacity(casts.len());
         self.post(needs_index, |chunk| {
             let scene = chunk.scene;
-            outcomes
-                .extend(checked.iter().map(|&(row, ability, target)| chunk.actor(row).cast(scene, ability, target)));
+            outcomes.extend(
+                checked
+                    .iter()
+                    .map(|&(row, ability, target)| casting::start(&mut chunk.actor(row), scene, ability, target)),
+            );
             checked.iter().map(|cast| cast.0).collect()
         });
         Ok(outcomes)
@@ -80,7 +84,7 @@ impl Battle {
     /// Ends the units' casts, and forgets their queued ones. A cast that has not taken effect is refunded.
     pub fn interrupt(&mut self, units: &[UnitId]) -> Result<(), Error> {
         self.record(|| Command::Interrupt { units: units.into() });
-        self.edit(units, |settler, row| settler.actor(row).abandon_casts())
+        self.edit(units, |settler, row| casts::abandon(&mut settler.actor(row)))
     }
 }
 
@@ -102,7 +106,7 @@ impl<'a> Unit<'a> {
 
     /// The abilities that it can cast, in id order.
     pub fn abilities(&self) -> &'a [AbilityId] {
-        &self.sheet().abilities
+        &self.stat_block().abilities
     }
 
     /// The cooldowns and charges of an ability, if it has that one.

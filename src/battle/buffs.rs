@@ -6,6 +6,7 @@ use crate::rules::def::Control;
 use crate::rules::{BuffId, Definition, Time};
 use crate::state::events::Removal;
 use crate::state::{Cause, DamageSource, UnitId, column};
+use crate::unit::buffs;
 use serde::{Deserialize, Serialize};
 
 /// A buff to apply, and how. A [`BuffId`] converts to one with the defaults.
@@ -86,7 +87,7 @@ impl Battle {
             let mut unit = settler.actor(row);
             let origin = origin.unwrap_or(unit.position());
             let delivery = Cause::new(dealer, DamageSource::Ability, dice, origin).delivery(row as u32, 0);
-            applied += usize::from(unit.apply_buff(buff, duration, false, &delivery));
+            applied += usize::from(buffs::apply(&mut unit, buff, duration, false, &delivery));
         });
         Ok(applied)
     }
@@ -96,7 +97,7 @@ impl Battle {
         self.record(|| Command::RemoveBuff { units: units.into(), buff });
         let (buff, mut removed) = (self.known(buff)?, 0);
         self.edit(units, |settler, row| {
-            removed += settler.actor(row).remove_buffs(Removal::Dispelled, |held, _| held.id == buff)
+            removed += buffs::remove(&mut settler.actor(row), Removal::Dispelled, |held, _| held.id == buff)
         })?;
         Ok(removed)
     }

@@ -3,7 +3,7 @@
 use super::Battle;
 use crate::rules::{Definition, FactionId, Time};
 use crate::state::digest::{Digest, hash_words, pair, point};
-use crate::state::{NO_ROW, Order, Payload, PoolState, Relation, Sheets, Shots, State, UnitId, column, flag};
+use crate::state::{NO_ROW, Order, Payload, PoolState, Relation, Shots, StatBlocks, State, UnitId, column, flag};
 use crate::work::share;
 use glam::Vec2;
 use std::ops::Range;
@@ -21,22 +21,24 @@ impl Battle {
         self.pool.run_if(self.engine.is_worth_sharing(len), |workers| {
             share(&mut vec![(); workers], 0..len.div_ceil(CHUNK_ROWS).max(state.shots.len()), |(), number| {
                 let rows = len.min(number * CHUNK_ROWS)..len.min((number + 1) * CHUNK_ROWS);
-                let shots = state.shots.get(number).map_or(0, |page| hash_shots(page, &state.facts.sheets));
+                let shots = state.shots.get(number).map_or(0, |page| hash_shots(page, &state.facts.stat_blocks));
                 sum.fetch_add(hash_units(state, rows).wrapping_add(shots), Relaxed);
             });
         });
         let (facts, mut digest) = (&state.facts, Digest::default());
         let zones = state.zones.iter().map(|zone| {
             let rest = [zone.id, zone.zone.into(), zone.next_pulse.0, zone.ends.0];
-            hash_words(rest, hash_words(zone.cause.words(&facts.sheets), 0))
+            hash_words(rest, hash_words(zone.cause.words(&facts.stat_blocks), 0))
         });
         digest.word(zones.fold(sum.into_inner(), u64::wrapping_add));
 
-        digest.word(facts.seed).pair(facts.now, state.commands).word(state.hosts_recruits);
+        digest.word(facts.seed).pair(facts.now, state.commands).word(state.hosts_new_units);
         for faction in facts.rules.all::<FactionId>() {
             let [hostile, allied] = [Relation::Hostile, Relation::Allied].map(|it| facts.relations.with(faction, it));
             digest.word(hostile).word(allied).word(state.spawned[faction.index()]);
-            digest.each(1, facts.sheets.upgrades(faction), |digest, &(upgrade, level)| digest.pair(upgrade.0, level));
+            digest.each(1, facts.stat_blocks.upgrades(faction), |digest, &(upgrade, level)| {
+                digest.pair(upgrade.0, level)
+            });
             digest.each(5, &facts.sight[faction.index()], |digest, mask| mask.digest(digest));
         }
         let (vacancies, slots) = facts.ids.vacancies();
@@ -51,11 +53,11 @@ impl Battle {
     }
 }
 
-fn hash_shots(page: &Shots, sheets: &Sheets) -> u64 {
+fn hash_shots(page: &Shots, stat_blocks: &StatBlocks) -> u64 {
     let hashes = page.iter().map(|(shot, flight)| {
         let (Payload::Weapon(payload) | Payload::Volley(payload)) = shot.payload;
         let switches = u32::from(matches!(shot.payload, Payload::Volley(_))) | u32::from(flight.chased != NO_ROW) << 1;
-        let [a, b, c, d, e, f] = shot.cause(flight.aim, None).words(sheets);
+        let [a, b, c, d, e, f] = shot.cause(flight.aim, None).words(stat_blocks);
         let (what, when) = (pair(payload, shot.projectile), pair(shot.launched, switches));
         let (place, numbers) = (point(flight.position), point(Vec2::new(flight.step, shot.expected)));
         hash_words([a, b, c, d, e, f, shot.id, shot.target.to_bits(), what, when, place, numbers], 0)
@@ -71,19 +73,21 @@ pub(super) fn hash_units(state: &State, rows: Range<usize>) -> u64 {
             $(let $name = &$name[rows.clone()];)*
         };
     }
-    slices!(id: Id, x: X, y: Y, sheet: Sheet, home: Home, ordinal: Ordinal, calm_at: CalmAt, flags: Flags);
-    slices!(duty: CurrentDuty, step_x: StepX, step_y: StepY, goal_x: GoalX, goal_y: GoalY, queued: Queued);
+    slices!(id: Id, x: X, y: Y, stat_block: StatBlock, home: Home, ordinal: Ordinal, combat_ends: CombatEnds, flags: Flags);
+    slices!(order_kind: CurrentOrder, step_x: StepX, step_y: StepY, goal_x: GoalX, goal_y: GoalY, queued: Queued);
     slices!(target: Target, reload: FirstReload, other_reloads: OtherReloads, extras: AnyExtras, health: Health);
     slices!(facing_x: FacingX, facing_y: FacingY, pool_states: PoolStates, buffs: ActiveBuffs, died_at: DiedAt);
     let (facts, mut digest, mut sum) = (&state.facts, Digest::default(), 0u64);
     // A timer that has run out is the same as any other that has.
     let (now, next_tick, has_pools) = (facts.now, Time::at(facts.now + 1), !facts.rules.0.extra_pools.is_empty());
     for at in 0..rows.len() {
-        let (sheet, of) = (facts.sheets.get(sheet[at]), |x: &[f32], y: &[f32]| point(Vec2::new(x[at], y[at])));
-        let remembered = if sheet.auras.is_empty() { flag::REMEMBERED & !flag::FRESH } else { flag::REMEMBERED };
+        let (stat_block, of) =
+            (facts.stat_blocks.get(stat_block[at]), |x: &[f32], y: &[f32]| point(Vec2::new(x[at], y[at])));
+        let remembered =
+            if stat_block.auras.is_empty() { flag::REMEMBERED & !flag::AURAS_DUE } else { flag::REMEMBERED };
         let words = [
             id[at].to_bits(),
-            sheet.key.loadout.digest(),
+            stat_block.key.loadout.digest(),
             target[at].to_bits(),
             (health[at] + 0.0).to_bits(),
             of(x, y),
@@ -91,16 +95,16 @@ pub(super) fn hash_units(state: &State, rows: Range<usize>) -> u64 {
             of(step_x, step_y),
             of(goal_x, goal_y),
             point(home[at]),
-            pair(flags[at] & remembered | (duty[at] as u32) << 24, calm_at[at].get().saturating_sub(now)),
+            pair(flags[at] & remembered | (order_kind[at] as u32) << 24, combat_ends[at].get().saturating_sub(now)),
             pair(ordinal[at], died_at[at]),
             reload[at].normalised(next_tick),
         ];
         let mut hash = hash_words(words, 0);
         for buff in buffs[at].iter() {
-            hash = hash_words(buff.words(), hash ^ facts.sheets.get(buff.dealer.sheet).offense.digest);
+            hash = hash_words(buff.words(), hash ^ facts.stat_blocks.get(buff.dealer.stat_block).offense.digest);
         }
         if has_pools
-            | (flags[at] & (flag::HAS_EXTRAS | flag::TENDED) != 0)
+            | (flags[at] & (flag::HAS_EXTRAS | flag::HAS_POOL_STATES) != 0)
             | !(other_reloads[at].is_empty() & queued[at].is_empty())
         {
             extras[at].iter().for_each(|extras| _ = extras.digest(&mut digest, Time::at(now)));
@@ -122,8 +126,8 @@ pub(super) fn hash_units(state: &State, rows: Range<usize>) -> u64 {
 }
 
 fn hash_order(digest: &mut Digest, order: Order) -> &mut Digest {
-    let (duty, goal) = order.split();
-    digest.word(duty as u8).point(goal.unwrap_or_default()).word(order.quarry().to_bits())
+    let (order_kind, goal) = order.split();
+    digest.word(order_kind as u8).point(goal.unwrap_or_default()).word(order.ordered_target().to_bits())
 }
 
 fn hash_pool_state<'a>(digest: &'a mut Digest, state: &PoolState) -> &'a mut Digest {

@@ -2,11 +2,12 @@
 
 use super::saves::{self, Dictionary, Format, LoadError, Translate};
 use super::{Battle, BuffApplication, Damage, Error, Mover, PoolSwitch, Spawn};
-use crate::passes::{CastRefusal, CastStart};
+use crate::effects::CastStart;
 use crate::rules::{
     AbilityId, BuffId, EffectId, FactionId, Immunity, ItemId, KindId, PoolId, Source, TagId, UpgradeId,
 };
 use crate::state::{Order, Relation, SightMask, Target, UnitId};
+use crate::unit::CastRefusal;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 

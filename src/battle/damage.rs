@@ -7,6 +7,7 @@ use crate::rules::def::Channel;
 use crate::rules::tables::{self, Effect, Form, Grant, Level};
 use crate::rules::{AttackTypeId, DamageTypeId, Definition, EffectId};
 use crate::state::{Cause, DamageSource, Hit, Target, UnitId};
+use crate::unit::pools;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -90,9 +91,9 @@ impl Battle {
         let scale = Error::check_amount("heal", amount)? as f32;
         let causes = self.causes(units.iter().copied().map(Target::Unit), healer, DamageSource::Ability)?;
         self.post(false, |chunk| {
-            let letters =
+            let messages =
                 causes.iter().filter_map(|cause| Some(Cause { scale, ..*cause }.delivery(cause.target?, Grant::HEAL)));
-            letters.for_each(|letter| chunk.out.deliver(letter));
+            messages.for_each(|message| chunk.out.deliver(message));
             RowList::new()
         });
         Ok(())
@@ -105,7 +106,7 @@ impl Battle {
         if let Some(&living) = units.iter().find(|&&unit| self.unit(unit).is_some_and(|unit| unit.is_alive())) {
             return Err(Error::NotDead(living));
         }
-        self.edit(units, |settler, row| _ = settler.actor(row).revive(health))
+        self.edit(units, |settler, row| _ = pools::revive(&mut settler.actor(row), health))
     }
 
     /// Runs one of the rules' named effects on each target, for a unit or for nobody.

@@ -53,7 +53,7 @@ impl Battle {
         let odd: BTreeSet<_> =
             ids.filter(|&id| hash(self, id) != hash(other, id) || parent(self, id) != parent(other, id)).collect();
         let [ours, theirs] = battles.map(|battle| portray(battle, &odd));
-        compare!(differences, ours.whole, theirs.whole; tick seed commands hosts_recruits slots vacancies spawned);
+        compare!(differences, ours.whole, theirs.whole; tick seed commands hosts_new_units slots vacancies spawned);
         compare!(differences, ours.whole, theirs.whole; relations upgrades sight);
 
         for id in odd {
@@ -61,7 +61,7 @@ impl Battle {
             match [&ours, &theirs].map(|image| find(&image.units, id, |unit| unit.id)) {
                 [Some(our), Some(their)] => {
                     let [our_loadout, their_loadout] =
-                        battles.map(|it| it.unit(id).map(|unit| &unit.sheet().key.loadout));
+                        battles.map(|it| it.unit(id).map(|unit| &unit.stat_block().key.loadout));
                     if let Some((our, their)) = our_loadout.zip(their_loadout) {
                         compare!(differences, our, their; kind faction level items sources added_tags removed_tags);
                         compare!(differences, our, their; immunities abilities aura_switches);
@@ -93,9 +93,9 @@ fn parent(battle: &Battle, child: UnitId) -> Option<String> {
 fn portray(battle: &Battle, units: &BTreeSet<UnitId>) -> Image {
     let (facts, next_tick) = (&battle.state.facts, Time::at(battle.tick() + 1));
     let mut image = Image::of(battle, units.iter().filter_map(|&id| facts.ids.row(id)));
-    image.gather_sheets(&facts.sheets, |_, sheet| sheet.offense.digest as u32);
+    image.gather_stat_blocks(&facts.stat_blocks, |_, stat_block| stat_block.offense.digest as u32);
     for unit in &mut image.units {
-        unit.calm_at = unit.calm_at.max(facts.now);
+        unit.combat_ends = unit.combat_ends.max(facts.now);
         unit.reloads
             .iter_mut()
             .filter(|reload| reload.normalised(next_tick) == 0)
@@ -117,11 +117,11 @@ impl Differences {
     }
 
     fn compare_units(&mut self, ours: &UnitRecord, theirs: &UnitRecord) {
-        compare!(self, ours, theirs; position facing step health alive pools pool_states buffs target duty goal queued);
-        compare!(self, ours, theirs; flags home ordinal calm_at died_at reloads link);
+        compare!(self, ours, theirs; position facing step health alive pools pool_states buffs target order_kind goal queued);
+        compare!(self, ours, theirs; flags home ordinal combat_ends died_at reloads link);
         let none = Extras::default();
         let [ours, theirs] = [ours, theirs].map(|unit| unit.extras.as_deref().unwrap_or(&none));
-        compare!(self, ours, theirs; timers cast paid queued_cast threat level experience owner vanishes_at quarry);
+        compare!(self, ours, theirs; timers cast paid queued_cast threat level experience owner vanishes_at ordered_target);
         compare!(self, ours, theirs; patrol_from roams_at returning);
     }
 }

@@ -1,9 +1,11 @@
 //! What all commands share: checking ids, and leaving the battle settled.
 
 use super::{Battle, Error};
-use crate::passes::{Chunk, Scene, Settler};
+use crate::effects::Scene;
+use crate::passes::Chunk;
 use crate::rules::Definition;
 use crate::state::{Dealer, Dice, Purpose, Rows, UnitId, column};
+use crate::unit::Settler;
 use smallvec::SmallVec;
 
 pub(super) type RowList = SmallVec<[usize; 4]>;
@@ -29,7 +31,7 @@ impl Battle {
 
     pub(super) fn dealer(&self, unit: Option<UnitId>) -> Result<Dealer, Error> {
         let Some(id) = unit else { return Ok(Dealer::NOBODY) };
-        Ok(Dealer { id, sheet: self.state.units.get::<column::Sheet>(self.row(id)?) })
+        Ok(Dealer { id, stat_block: self.state.units.get::<column::StatBlock>(self.row(id)?) })
     }
 
     /// Fresh dice. Call this only once nothing can fail, since it counts as a change.
@@ -65,8 +67,8 @@ impl Battle {
             let mut settler = Settler { facts, rows: all, out };
             edit(&mut settler, row);
             settler.settle(row);
-            // A unit that is named twice must fare alike whether or not its sheet was at hand.
-            out.resolve_sheetless(facts, all);
+            // A unit that is named twice must fare alike whether or not its stat block was at hand.
+            out.resolve_new_blocks(facts, all);
         }
         drop(columns);
         self.engine.finish_settling(&mut self.state);
@@ -85,13 +87,13 @@ impl Battle {
         let Self { state, engine, hooks, .. } = self;
         engine.plan(state, 1);
         engine.open_budget(state, false);
-        if needs_index || state.facts.rules.0.has_repercussions() {
+        if needs_index || state.facts.rules.0.hits_query_space() {
             engine.index(state);
         }
         let mut columns = state.units.borrow();
-        let Rows { bodies, mut selves } = columns.rows();
-        let scene = Scene::new(&state.facts, &bodies, &engine.index, &engine.intel);
-        let changed = act(&mut Chunk { scene, me: &mut selves, out: &mut engine.workers[0].out });
+        let Rows { bodies, mut internals } = columns.rows();
+        let scene = Scene::new(&state.facts, &bodies, &engine.index, &engine.survey);
+        let changed = act(&mut Chunk { scene, me: &mut internals, out: &mut engine.workers[0].out });
         drop(columns);
         engine.collect_events(&state.facts);
         engine.deliver_and_settle(state, &changed, hooks.if_any());

@@ -72,7 +72,7 @@ pub enum Error {
     ParentCycle(UnitId),
     /// The unit cannot cast the ability.
     #[error("unit {0} cannot cast: {1}")]
-    CannotCast(UnitId, crate::passes::CastRefusal),
+    CannotCast(UnitId, crate::unit::CastRefusal),
     /// The unit of an attack order is dead, or is neither an enemy nor attackable on command.
     #[error("unit {0} cannot be attacked: it is dead, or neither an enemy nor attackable on command")]
     NotAttackable(UnitId),

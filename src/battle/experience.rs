@@ -3,13 +3,14 @@
 use super::{Battle, Command, Error, Unit};
 use crate::rules::Definition;
 use crate::state::UnitId;
+use crate::unit::experience;
 
 impl Battle {
     /// Gives each unit that has a curve this much experience, times its `xp_gain_multiplier`.
     pub fn add_experience(&mut self, units: &[UnitId], amount: f64) -> Result<(), Error> {
         self.record(|| Command::AddExperience { units: units.into(), amount });
         let amount = Error::check_amount("experience", amount)?;
-        self.edit(units, |settler, row| settler.actor(row).gain_experience(amount))
+        self.edit(units, |settler, row| experience::gain(&mut settler.actor(row), amount))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The host's own stages of the damage pipeline.
 
 use super::{Battle, Unit};
-use crate::passes::{Hooks, PendingHit};
+use crate::engine::{Hooks, PendingHit};
 use crate::rules::Rules;
 use crate::state::events::Hit;
 use crate::state::{State, UnitId};
@@ -80,7 +80,7 @@ impl Battle {
     /// Removes every hook, for damage and for lines of fire.
     pub fn clear_hooks(&mut self) {
         self.hooks.hooks.clear();
-        self.gunnery.hook = None;
+        self.fire_control.hook = None;
     }
 }
 

@@ -37,14 +37,14 @@ impl Battle {
     /// Says who moves every unit, and those that are spawned or summoned later. It is never refused.
     pub fn set_mover_of_all(&mut self, mover: Mover) -> Result<(), Error> {
         self.record(|| Command::SetMoverOfAll { mover });
-        self.state.hosts_recruits = mover == Mover::Host;
+        self.state.hosts_new_units = mover == Mover::Host;
         self.hand_over(0..self.unit_count(), mover);
         Ok(())
     }
 
     fn hand_over(&mut self, rows: impl IntoIterator<Item = usize>, mover: Mover) {
         let (mut columns, hosted) = (self.state.units.borrow(), &mut self.state.facts.hosted);
-        let flags = columns.rows().selves.flags;
+        let flags = columns.rows().internals.flags;
         for row in rows {
             *hosted = *hosted + usize::from(mover == Mover::Host) - usize::from(flags[row] & flag::HOSTED != 0);
             flags[row] = match mover {
@@ -61,7 +61,7 @@ impl Battle {
         let edge = f32x8::splat(MAX_COORDINATE);
         let tidy = |x: f32x8, y: f32x8| (le(x.abs(), edge) & le(y.abs(), edge), x, y);
         self.write_hosted([x, y], tidy, AreaError::Position, |rows| {
-            (rows.selves.flags, [rows.bodies.x, rows.bodies.y])
+            (rows.internals.flags, [rows.bodies.x, rows.bodies.y])
         })?;
         self.engine.indexed = false;
         Ok(())
@@ -75,8 +75,8 @@ impl Battle {
             let length = lanes::length(snapped_x, snapped_y);
             (lt(f32x8::ZERO, length) & lt(x * x + y * y, f32x8::INFINITY), snapped_x / length, snapped_y / length)
         };
-        self.write_hosted([x, y], tidy, AreaError::Direction, |Rows { selves, .. }| {
-            (selves.flags, [selves.facing_x, selves.facing_y])
+        self.write_hosted([x, y], tidy, AreaError::Direction, |Rows { internals, .. }| {
+            (internals.flags, [internals.facing_x, internals.facing_y])
         })
     }
 
@@ -116,8 +116,8 @@ impl Battle {
     /// Turns each unit to a direction, whoever moves it. Lengths do not matter.
     pub fn face(&mut self, facings: &[(UnitId, Vec2)]) -> Result<(), Error> {
         self.record(|| Command::Face { facings: facings.into() });
-        self.place(facings, AreaError::check_direction, |Rows { selves, .. }, row, way| {
-            (selves.facing_x[row], selves.facing_y[row]) = way.into();
+        self.place(facings, AreaError::check_direction, |Rows { internals, .. }, row, way| {
+            (internals.facing_x[row], internals.facing_y[row]) = way.into();
         })
     }
 

@@ -1,7 +1,7 @@
 //! What the units that the host moves would like to do.
 
 use super::Battle;
-use crate::passes::drive;
+use crate::passes::movement::steering::drive;
 use crate::state::events::UnitRef;
 use crate::state::{UnitId, column, flag};
 use glam::Vec2;
@@ -64,7 +64,7 @@ pub enum Motion {
 impl Battle {
     /// What each unit that the host moves wants, in row order. One that only stands is left out.
     pub fn intents(&self) -> impl Iterator<Item = Intent> {
-        read_columns!(self.state, id: Id, user_data: UserData, x: X, y: Y, sheet: Sheet, flags: Flags, speed: Speed);
+        read_columns!(self.state, id: Id, user_data: UserData, x: X, y: Y, stat_block: StatBlock, flags: Flags, speed: Speed);
         read_columns!(self.state, target: Target, reach: Reach, goal_x: GoalX, goal_y: GoalY, buffs: ActiveBuffs);
         let (facts, rate) = (&self.state.facts, self.rules().tick_rate() as f32);
         (0..if facts.hosted > 0 { id.len() } else { 0 }).filter_map(move |row| {
@@ -79,15 +79,16 @@ impl Battle {
                 return None;
             } else if has(flag::JUMPED) {
                 Motion::Jump { position: place(row) }
-            } else if has(flag::DRIVEN) {
-                match drive(&buffs[row], facts.sheets.get(sheet[row]), &facts.rules.0)? {
+            } else if has(flag::FORCED_MOVE) {
+                match drive(&buffs[row], facts.stat_blocks.get(stat_block[row]), &facts.rules.0)? {
                     (direction, distance, true) => Motion::Flee { direction, speed: distance * rate },
                     (direction, distance, false) => Motion::Displace { step: direction * distance },
                 }
             } else if has(flag::HAS_TARGET) && has(flag::CHASES | flag::FIRES) {
                 approach(Some(target[row]), place(facts.ids.row(target[row])?), reach[row], has(flag::CHASES))
-            } else if has(flag::WALKS | flag::BOMBARDS) {
-                let weapon = facts.sheets.get(sheet[row]).weapons.first().filter(|_| has(flag::BOMBARDS));
+            } else if has(flag::WALKS | flag::ATTACKS_GROUND) {
+                let weapon =
+                    facts.stat_blocks.get(stat_block[row]).weapons.first().filter(|_| has(flag::ATTACKS_GROUND));
                 approach(None, Vec2::new(goal_x[row], goal_y[row]), weapon.map_or(0.0, |it| it.range), has(flag::WALKS))
             } else {
                 return None;

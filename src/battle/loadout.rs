@@ -7,7 +7,8 @@ use crate::rules::{
     AbilityId, BuffId, FactionId, Immunity, ItemId, KindId, Operation, Override, PoolId, Source, TagId, Trait,
     UpgradeId,
 };
-use crate::state::{Loadout, Sheet, SheetKey, State, UnitId, column};
+use crate::state::{Loadout, StatBlock, StatKey, State, UnitId, column};
+use crate::unit::buffs;
 use hashbrown::HashMap;
 use std::sync::Arc;
 
@@ -130,7 +131,7 @@ impl Battle {
         let level = check_level(level)?;
         self.change_loadouts(units, |loadout| loadout.level = level)?;
         self.edit(units, |settler, row| {
-            if let Some(extras) = &mut settler.rows.selves.extras[row] {
+            if let Some(extras) = &mut settler.rows.internals.extras[row] {
                 (extras.level, extras.experience) = (None, 0.0);
                 settler.actor(row).go_stale();
             }
@@ -164,9 +165,9 @@ impl Battle {
         self.known(faction).and(self.known(upgrade)).and(Error::check("level", level, 0.0, MAX_LEVEL.into()))?;
         if self.upgrade_level(faction, upgrade) != level {
             let Self { state, engine, pool, .. } = self;
-            state.facts.sheets.set_upgrade(faction, upgrade, level);
+            state.facts.stat_blocks.set_upgrade(faction, upgrade, level);
             pool.run_if(engine.is_worth_sharing(state.units.len()), |workers| {
-                engine.renew_sheets(state, faction, workers)
+                engine.renew_stat_blocks(state, faction, workers)
             });
             self.conclude();
         }
@@ -175,7 +176,7 @@ impl Battle {
 
     /// The level of a faction's upgrade, or 0 if it does not have it.
     pub fn upgrade_level(&self, faction: FactionId, upgrade: UpgradeId) -> u32 {
-        let upgrades = self.known(faction).map_or(&[][..], |faction| self.state.facts.sheets.upgrades(faction));
+        let upgrades = self.known(faction).map_or(&[][..], |faction| self.state.facts.stat_blocks.upgrades(faction));
         upgrades.iter().find(|held| held.0 == upgrade).map_or(0, |held| held.1)
     }
 
@@ -209,42 +210,42 @@ impl Battle {
         })
     }
 
-    /// Units that share a sheet change alike, so each sheet is changed once.
+    /// Units that share a stat block change alike, so each stat block is changed once.
     fn try_change_loadouts(
         &mut self,
         units: &[UnitId],
         change: impl Fn(UnitId, u32, &mut Loadout) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let rows = self.rows(units)?;
-        let old_sheets: Vec<_> = {
-            let sheets = self.state.units.read::<column::Sheet>();
-            rows.iter().map(|&row| sheets[row]).collect()
+        let old_blocks: Vec<_> = {
+            let stat_blocks = self.state.units.read::<column::StatBlock>();
+            rows.iter().map(|&row| stat_blocks[row]).collect()
         };
-        let (facts, mut new_sheets) = (&mut self.state.facts, HashMap::new());
-        for (&unit, &old) in units.iter().zip(&old_sheets) {
-            if let hashbrown::hash_map::Entry::Vacant(entry) = new_sheets.entry(old) {
-                let SheetKey { loadout, mut condition } = facts.sheets.get(old).key.clone();
+        let (facts, mut new_blocks) = (&mut self.state.facts, HashMap::new());
+        for (&unit, &old) in units.iter().zip(&old_blocks) {
+            if let hashbrown::hash_map::Entry::Vacant(entry) = new_blocks.entry(old) {
+                let StatKey { loadout, mut condition } = facts.stat_blocks.get(old).key.clone();
                 let mut changed = Loadout::clone(&loadout);
-                change(unit, facts.sheets.get(old).key.level(), &mut changed)?;
+                change(unit, facts.stat_blocks.get(old).key.level(), &mut changed)?;
                 if changed.kind != loadout.kind {
                     condition.inherited.clear();
                 }
                 entry.insert(
-                    facts.sheets.find_or_resolve(&facts.rules.0, SheetKey { loadout: changed.seal(), condition }),
+                    facts.stat_blocks.find_or_resolve(&facts.rules.0, StatKey { loadout: changed.seal(), condition }),
                 );
             }
         }
-        let mut old_sheets = old_sheets.into_iter();
+        let mut old_blocks = old_blocks.into_iter();
         self.edit_rows(rows, |settler, row| {
-            let Some(old) = old_sheets.next().filter(|&old| settler.rows.bodies.sheet[row] == old) else { return };
-            settler.adopt(row, new_sheets[&old]);
-            let weapons = |sheet: &Sheet| {
-                sheet.weapons.iter().map(|weapon| weapon.weapon).collect::<smallvec::SmallVec<[u32; 4]>>()
+            let Some(old) = old_blocks.next().filter(|&old| settler.rows.bodies.stat_block[row] == old) else { return };
+            settler.adopt(row, new_blocks[&old]);
+            let weapons = |stat_block: &StatBlock| {
+                stat_block.weapons.iter().map(|weapon| weapon.weapon).collect::<smallvec::SmallVec<[u32; 4]>>()
             };
-            let old_weapons = weapons(settler.facts.sheets.get(old));
+            let old_weapons = weapons(settler.facts.stat_blocks.get(old));
             let mut unit = settler.actor(row);
-            if weapons(unit.sheet) != old_weapons {
-                unit.break_buffs(RemoveOn::WeaponChange);
+            if weapons(unit.stat_block) != old_weapons {
+                buffs::break_on(&mut unit, RemoveOn::WeaponChange);
             }
         });
         Ok(())

@@ -16,7 +16,7 @@ mod difference;
 mod editing;
 mod error;
 mod experience;
-mod gunnery;
+mod fire_control;
 mod hooks;
 mod hosted;
 mod intents;
@@ -44,7 +44,7 @@ pub use config::{Config, Threads};
 pub use damage::Damage;
 pub use difference::Difference;
 pub use error::Error;
-pub use gunnery::FireHook;
+pub use fire_control::FireHook;
 pub use hooks::{DamageHook, Field};
 pub use hosted::Mover;
 pub use intents::{Intent, Motion};
@@ -59,7 +59,7 @@ pub use stats::{Breakdown, Contribution, Preview, Stats};
 pub use unit::Unit;
 pub use zones::Zone;
 
-use crate::passes::Engine;
+use crate::engine::Engine;
 use crate::rules::{FactionId, Rules};
 use crate::state::events::{EventKinds, Events};
 use crate::state::{Relation, State, Tally};
@@ -79,7 +79,7 @@ pub struct Battle {
     pub(crate) engine: Engine,
     pool: Pool,
     hooks: hooks::Installed,
-    gunnery: gunnery::Gunnery,
+    fire_control: fire_control::FireControl,
     journal: Option<replay::Journal>,
     /// The share of a tick that `advance` has left over.
     blend: f64,
@@ -100,7 +100,7 @@ impl Battle {
             engine,
             pool,
             hooks: hooks::Installed::default(),
-            gunnery: gunnery::Gunnery::default(),
+            fire_control: fire_control::FireControl::default(),
             journal: None,
             blend: 0.0,
         })
@@ -157,7 +157,7 @@ impl Battle {
             return Err(Error::OwnFaction);
         }
         self.state.facts.relations.set(a, b, relation);
-        self.state.doubt_targets = true;
+        self.state.recheck_targets = true;
         Ok(())
     }
 }

@@ -1,10 +1,10 @@
 //! Giving orders.
 
 use super::{Battle, Command, Error};
-use crate::passes::Actor;
 use crate::rules::{Definition, FactionId};
 use crate::space::{AreaError, within_world};
 use crate::state::{Order, Relation, UnitId, column};
+use crate::unit::{Actor, casts, orders};
 use glam::{DVec2, Vec2};
 
 impl Order {
@@ -25,7 +25,7 @@ impl Battle {
     pub fn queue_order(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
         self.record(|| Command::QueueOrder { units: units.into(), order });
         self.order_group(units, order, |unit, order| {
-            if unit.is_busy() { unit.me.queued[unit.at].insert(0, order) } else { unit.begin(order) }
+            if orders::is_busy(unit) { unit.me.queued[unit.at].insert(0, order) } else { orders::begin(unit, order) }
         })
     }
 
@@ -33,7 +33,7 @@ impl Battle {
     pub fn order_each(&mut self, orders: &[(UnitId, Order)]) -> Result<(), Error> {
         self.record(|| Command::OrderEach { orders: orders.into() });
         let checked = orders.iter().map(|&(unit, order)| {
-            self.check_quarry(order, self.unit(unit).into_iter().map(|unit| unit.faction()))?;
+            self.check_attack(order, self.unit(unit).into_iter().map(|unit| unit.faction()))?;
             Ok((self.row(unit)?, order.checked()?))
         });
         let (rows, orders): (Vec<_>, Vec<_>) = checked.collect::<Result<_, Error>>()?;
@@ -45,16 +45,17 @@ impl Battle {
     }
 
     /// Checks that units of these factions may carry out an order, if it is to attack someone.
-    pub(super) fn check_quarry(
+    pub(super) fn check_attack(
         &self,
         order: Order,
         mut factions: impl Iterator<Item = FactionId>,
     ) -> Result<(), Error> {
         let Order::Attack(id) = order else { return Ok(()) };
-        let quarry = self.unit(id).ok_or(Error::StaleUnit(id))?;
-        let (side, attackable) = (quarry.faction(), self.rules().0.kinds[quarry.kind().index()].attackable);
+        let ordered_target = self.unit(id).ok_or(Error::StaleUnit(id))?;
+        let (side, attackable) =
+            (ordered_target.faction(), self.rules().0.kinds[ordered_target.kind().index()].attackable);
         let allowed = attackable || factions.all(|faction| self.relation(faction, side) == Some(Relation::Hostile));
-        (allowed && quarry.is_alive()).then_some(()).ok_or(Error::NotAttackable(id))
+        (allowed && ordered_target.is_alive()).then_some(()).ok_or(Error::NotAttackable(id))
     }
 
     fn order_group(
@@ -64,7 +65,7 @@ impl Battle {
         give: impl Fn(&mut Actor<'_, '_>, Order),
     ) -> Result<(), Error> {
         let (order, rows) = (order.checked()?, self.rows(units)?);
-        self.check_quarry(order, units.iter().filter_map(|&unit| Some(self.unit(unit)?.faction())))?;
+        self.check_attack(order, units.iter().filter_map(|&unit| Some(self.unit(unit)?.faction())))?;
         let keeps_shape = !matches!(order, Order::AttackGround(_));
         let center = {
             let (x, y) = (self.state.units.read::<column::X>(), self.state.units.read::<column::Y>());
@@ -82,6 +83,6 @@ impl Battle {
 
 fn replace(unit: &mut Actor<'_, '_>, order: Order) {
     unit.me.queued[unit.at].clear();
-    unit.abandon_casts();
-    unit.begin(order);
+    casts::abandon(unit);
+    orders::begin(unit, order);
 }

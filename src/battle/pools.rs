@@ -1,11 +1,11 @@
 //! Changing and reading pools.
 
 use super::{Battle, Command, Error, Unit};
-use crate::passes::Actor;
 use crate::rules::def::ResetTo;
 use crate::rules::tables::Pool;
 use crate::rules::{Definition, PoolId};
 use crate::state::{PoolState, UnitId, column};
+use crate::unit::{Actor, pools};
 use serde::{Deserialize, Serialize};
 
 /// One pool of one unit.
@@ -58,7 +58,7 @@ impl Unit<'_> {
         Some(PoolStatus {
             value: def.shown(value),
             min: def.min,
-            max: self.sheet().max_of(&facts.rules.0, def).into(),
+            max: self.stat_block().max_of(&facts.rules.0, def).into(),
             rate: rate * facts.rules.tick_rate() as f32,
             enabled: state.enabled,
             immune: state.is_immune(def, facts.now),
@@ -80,32 +80,33 @@ impl Battle {
             let mut unit = Actor::new(
                 &self.state.facts,
                 &all.bodies,
-                &mut all.selves,
+                &mut all.internals,
                 &mut self.engine.workers[0].out,
                 repeats[0],
             );
             let Some(def) = unit.kind().pool(pool) else { continue };
-            let (wanted, available) = (unit.weigh(def, amount) * repeats.len() as f64, unit.available(def));
+            let (wanted, available) =
+                (pools::weigh(&unit, def, amount) * repeats.len() as f64, pools::available(&mut unit, def));
             if wanted > available {
                 return Err(Error::CannotAfford { unit: unit.id(), pool: name, wanted, available });
             }
         }
         drop(columns);
-        self.edit_pools(units, pool, |unit, def| _ = unit.change_pool(def, -amount, UnitId::NONE))
+        self.edit_pools(units, pool, |unit, def| _ = pools::change(unit, def, -amount, UnitId::NONE))
     }
 
     /// Adds an amount to a pool of each unit, up to its maximum. The dead gain no health.
     pub fn restore(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
         self.record(|| Command::Restore { units: units.into(), pool, amount });
         let amount = Error::check_amount("amount", amount)?;
-        self.edit_pools(units, pool, |unit, def| _ = unit.change_pool(def, amount, UnitId::NONE))
+        self.edit_pools(units, pool, |unit, def| _ = pools::change(unit, def, amount, UnitId::NONE))
     }
 
     /// Takes an amount from a pool of each unit, down to its minimum.
     pub fn drain(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
         self.record(|| Command::Drain { units: units.into(), pool, amount });
         let amount = Error::check_amount("amount", amount)?;
-        self.edit_pools(units, pool, |unit, def| _ = unit.change_pool(def, -amount, UnitId::NONE))
+        self.edit_pools(units, pool, |unit, def| _ = pools::change(unit, def, -amount, UnitId::NONE))
     }
 
     /// Puts a pool at a value within its bounds, whatever its multiplier, switches and waits.
@@ -113,21 +114,21 @@ impl Battle {
     pub fn set_pool(&mut self, units: &[UnitId], pool: PoolId, value: f64) -> Result<(), Error> {
         self.record(|| Command::SetPool { units: units.into(), pool, value });
         let value = Error::check_amount("value", value)?;
-        self.edit_pools(units, pool, |unit, def| _ = unit.put_pool(def, value))
+        self.edit_pools(units, pool, |unit, def| _ = pools::put(unit, def, value))
     }
 
     /// Returns a pool to its `reset_to` value and its switches to their defaults. The dead gain no health.
     pub fn reset_pool(&mut self, units: &[UnitId], pool: PoolId) -> Result<(), Error> {
         self.record(|| Command::ResetPool { units: units.into(), pool });
         self.edit_pools(units, pool, |unit, def| {
-            let max = *unit.cells(def).max;
+            let max = *pools::cells(unit, def).max;
             let value = match def.reset_to {
                 ResetTo::Start => def.start.of(max),
                 ResetTo::Max => max.into(),
                 ResetTo::Min => def.min,
             };
-            if let Some(value) = unit.put_pool(def, value).filter(|_| def.id != PoolId::HEALTH || !unit.is_dead()) {
-                unit.start_pool(def, value);
+            if let Some(value) = pools::put(unit, def, value).filter(|_| def.id != PoolId::HEALTH || !unit.is_dead()) {
+                pools::start(unit, def, value);
             }
         })
     }
@@ -136,7 +137,7 @@ impl Battle {
     pub fn switch_pool(&mut self, units: &[UnitId], pool: PoolId, switch: PoolSwitch, on: bool) -> Result<(), Error> {
         self.record(|| Command::SwitchPool { units: units.into(), pool, switch, on });
         self.edit_pools(units, pool, |unit, _| {
-            unit.edit_pool_state(pool, |state| match switch {
+            pools::edit_state(unit, pool, |state| match switch {
                 PoolSwitch::Enabled => state.enabled = on,
                 PoolSwitch::Immune => state.immune = on,
                 PoolSwitch::Regenerating => state.regenerating = on,
@@ -148,8 +149,8 @@ impl Battle {
     /// Restarts the units' combat timers, as a hit does.
     pub fn mark_in_combat(&mut self, units: &[UnitId]) -> Result<(), Error> {
         self.record(|| Command::MarkInCombat { units: units.into() });
-        let calm_at = self.tick() + self.rules().0.tuning.combat_ticks;
-        self.edit(units, |settler, row| settler.rows.bodies.calm_at[row].set(calm_at))
+        let combat_ends = self.tick() + self.rules().0.tuning.combat_ticks;
+        self.edit(units, |settler, row| settler.rows.bodies.combat_ends[row].set(combat_ends))
     }
 
     fn pool_name(&self, pool: PoolId) -> String {

@@ -81,8 +81,8 @@ impl Battle {
     /// The shots in flight. Their order is arbitrary, and may differ between machines.
     pub fn projectiles(&self) -> impl Iterator<Item = Projectile> {
         self.state.shots.iter().flat_map(|page| page.iter()).map(|(shot, flight)| {
-            let sheet = self.state.facts.sheets.get(shot.dealer.sheet);
-            let (owner, kind, faction) = (shot.dealer.id, sheet.kind, sheet.faction);
+            let stat_block = self.state.facts.stat_blocks.get(shot.dealer.stat_block);
+            let (owner, kind, faction) = (shot.dealer.id, stat_block.kind, stat_block.faction);
             let (flown, left) = (flight.position.distance(shot.origin), flight.position.distance(flight.aim));
             let way = if flown > 0.0 { flown / (flown + left) } else { 0.0 };
             let arc_height = self.rules().0.projectiles[shot.projectile as usize].arc_height;
@@ -96,7 +96,7 @@ impl Battle {
                 step: (flight.aim - flight.position) * if flown > 0.0 && left > 0.0 { flight.step / left } else { 0.0 },
                 aim: flight.aim,
                 height: 4.0 * arc_height * way * (1.0 - way),
-                ability: shot.trail.ability(),
+                ability: shot.provenance.ability(),
             }
         })
     }

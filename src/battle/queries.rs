@@ -1,7 +1,7 @@
 //! Finding units by place.
 
 use super::{Battle, Error};
-use crate::passes::is_in_sight;
+use crate::effects::is_in_sight;
 use crate::rules::def::Layer;
 use crate::rules::tables::UnitFilter;
 use crate::rules::{FactionId, TagId};
@@ -71,7 +71,7 @@ pub struct Space<'a> {
     state: &'a State,
     index: &'a Index,
     ids: Read<'a, column::Id>,
-    sheets: Read<'a, column::Sheet>,
+    stat_blocks: Read<'a, column::StatBlock>,
 }
 
 impl Battle {
@@ -85,7 +85,7 @@ impl Battle {
                 engine.index(state);
             });
         }
-        Space { state, index: &engine.index, ids: state.units.read(), sheets: state.units.read() }
+        Space { state, index: &engine.index, ids: state.units.read(), stat_blocks: state.units.read() }
     }
 }
 
@@ -118,13 +118,14 @@ impl Space<'_> {
         let excepted = facts.ids.row(except);
         let accept = move |body: &Body| {
             let by_tags = || {
-                let sheet = facts.sheets.get(self.sheets[body.row as usize]);
-                filter.passes(sheet.movement.layer(), sheet.tags)
+                let stat_block = facts.stat_blocks.get(self.stat_blocks[body.row as usize]);
+                filter.passes(stat_block.movement.layer(), stat_block.tags)
             };
             category::among(body.category, factions)
                 && excepted != Some(body.row as usize)
                 && (!filter.reads_tags() || by_tags())
-                && seen_by.is_none_or(|faction| is_in_sight(facts, self.index, faction, body, |row| self.sheets[row]))
+                && seen_by
+                    .is_none_or(|faction| is_in_sight(facts, self.index, faction, body, |row| self.stat_blocks[row]))
         };
         Ok((Filter(facts.relations.sides(factions), category::layers(filter.layers)), accept))
     }

@@ -1,8 +1,8 @@
 //! Adding, removing and placing units.
 
 use super::{Battle, Command, Error};
+use crate::engine::{self, NewUnit};
 use crate::limits::MAX_UNITS;
-use crate::passes::{self, Recruit};
 use crate::rules::{FactionId, KindId};
 use crate::space::AreaError;
 use crate::state::{Order, Rows, UnitId};
@@ -12,12 +12,12 @@ use serde::{Deserialize, Serialize};
 /// A unit to add. By default it stands idle at the origin, facing along x.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
-pub struct Spawn(pub(super) Recruit);
+pub struct Spawn(pub(super) NewUnit);
 
 impl Spawn {
     /// A unit of a kind, for a faction.
     pub fn new(kind: KindId, faction: FactionId) -> Self {
-        Self(Recruit {
+        Self(NewUnit {
             kind,
             faction,
             level: None,
@@ -30,27 +30,27 @@ impl Spawn {
 
     /// Where it stands, and where it will respawn.
     pub fn at(self, position: Vec2) -> Self {
-        Self(Recruit { position, ..self.0 })
+        Self(NewUnit { position, ..self.0 })
     }
 
     /// Which way it looks. The length does not matter.
     pub fn facing(self, facing: Vec2) -> Self {
-        Self(Recruit { facing, ..self.0 })
+        Self(NewUnit { facing, ..self.0 })
     }
 
     /// Its first order.
     pub fn order(self, order: Order) -> Self {
-        Self(Recruit { order, ..self.0 })
+        Self(NewUnit { order, ..self.0 })
     }
 
     /// Its level, in place of its kind's.
     pub fn level(self, level: u32) -> Self {
-        Self(Recruit { level: Some(level), ..self.0 })
+        Self(NewUnit { level: Some(level), ..self.0 })
     }
 
     /// A number of the host's, such as its own entity, that views and events give back. No result depends on it.
     pub fn user_data(self, user_data: u64) -> Self {
-        Self(Recruit { user_data, ..self.0 })
+        Self(NewUnit { user_data, ..self.0 })
     }
 }
 
@@ -73,15 +73,15 @@ impl Battle {
         if total > MAX_UNITS {
             return Err(Error::TooManyUnits(total));
         }
-        for Spawn(recruit) in spawns {
-            self.known(recruit.kind).and(self.known(recruit.faction))?;
-            recruit.level.map(super::loadout::check_level).transpose()?;
-            self.check_quarry(tidy(*recruit)?.order, std::iter::once(recruit.faction))?;
+        for Spawn(new_unit) in spawns {
+            self.known(new_unit.kind).and(self.known(new_unit.faction))?;
+            new_unit.level.map(super::loadout::check_level).transpose()?;
+            self.check_attack(tidy(*new_unit)?.order, std::iter::once(new_unit.faction))?;
         }
         let Self { state, engine, pool, .. } = self;
-        let recruits = (spawns.len(), |number: usize| tidy(spawns[number].0).unwrap_or(spawns[number].0));
+        let new_units = (spawns.len(), |number: usize| tidy(spawns[number].0).unwrap_or(spawns[number].0));
         let worthwhile = engine.is_worth_sharing(spawns.len());
-        pool.run_if(worthwhile, |workers| passes::spawn(engine, state, recruits, workers, spawned));
+        pool.run_if(worthwhile, |workers| engine::spawn(engine, state, new_units, workers, spawned));
         Ok(())
     }
 
@@ -96,7 +96,7 @@ impl Battle {
         units.iter().try_for_each(|&unit| self.row(unit).map(drop))?;
         const WORTH_SHARING: usize = 256;
         let Self { state, engine, pool, .. } = self;
-        pool.run_if(units.len() > WORTH_SHARING, |workers| passes::despawn(engine, state, units, workers));
+        pool.run_if(units.len() > WORTH_SHARING, |workers| engine::despawn(engine, state, units, workers));
         self.conclude();
         Ok(())
     }
@@ -137,8 +137,8 @@ impl Battle {
 }
 
 #[inline(always)]
-fn tidy(recruit: Recruit) -> Result<Recruit, AreaError> {
+fn tidy(new_unit: NewUnit) -> Result<NewUnit, AreaError> {
     let (position, facing) =
-        (AreaError::check_position(recruit.position)?, AreaError::check_direction(recruit.facing)?);
-    Ok(Recruit { position, facing, order: recruit.order.checked()?, ..recruit })
+        (AreaError::check_position(new_unit.position)?, AreaError::check_direction(new_unit.facing)?);
+    Ok(NewUnit { position, facing, order: new_unit.order.checked()?, ..new_unit })
 }

@@ -3,18 +3,18 @@
 use super::{Error, Unit};
 use crate::rules::def::{Control, Movement};
 use crate::rules::{ArmorTypeId, BuffId, Definition, Immunity, ItemId, KindId, Operation, Source, StatId, TagId};
-use crate::state::{Origin, Sheet, SheetKey, State};
+use crate::state::{Origin, StatBlock, StatKey, State};
 use std::sync::Arc;
 
 /// A unit's stats, traits, tags and immunities, as they stand or as they would.
 pub struct Stats<'a> {
     state: &'a State,
-    sheet: Held<'a>,
+    stat_block: Held<'a>,
 }
 
 enum Held<'a> {
-    Live(&'a Sheet),
-    Previewed(Box<Sheet>),
+    Live(&'a StatBlock),
+    Previewed(Box<StatBlock>),
 }
 
 /// How a stat comes about, for a tooltip.
@@ -44,14 +44,14 @@ pub struct Contribution {
 }
 
 impl<'a> Stats<'a> {
-    pub(super) fn of(state: &'a State, sheet: &'a Sheet) -> Self {
-        Self { state, sheet: Held::Live(sheet) }
+    pub(super) fn of(state: &'a State, stat_block: &'a StatBlock) -> Self {
+        Self { state, stat_block: Held::Live(stat_block) }
     }
 
-    fn sheet(&self) -> &Sheet {
-        match &self.sheet {
-            Held::Live(sheet) => sheet,
-            Held::Previewed(sheet) => sheet,
+    fn stat_block(&self) -> &StatBlock {
+        match &self.stat_block {
+            Held::Live(stat_block) => stat_block,
+            Held::Previewed(stat_block) => stat_block,
         }
     }
 
@@ -63,13 +63,13 @@ impl<'a> Stats<'a> {
     /// What the stat would be with `extra` added to its base. This is how `damage_bonus`, the power stats,
     /// `attack_range_bonus` and `projectile_speed` act on a weapon's numbers, and `attack_speed` on 1.
     pub fn apply(&self, stat: StatId, extra: f32) -> f32 {
-        self.state.known(stat).map_or(extra, |stat| self.sheet().applied(stat).to(extra))
+        self.state.known(stat).map_or(extra, |stat| self.stat_block().applied(stat).to(extra))
     }
 
     /// The base of a stat and every modifier to it.
     pub fn breakdown(&self, stat: StatId) -> Breakdown {
-        let (facts, sheet, mut contributions) = (&self.state.facts, self.sheet(), Vec::new());
-        facts.sheets.explain(&facts.rules.0, &sheet.key, |origin, modifier, acts| {
+        let (facts, stat_block, mut contributions) = (&self.state.facts, self.stat_block(), Vec::new());
+        facts.stat_blocks.explain(&facts.rules.0, &stat_block.key, |origin, modifier, acts| {
             if modifier.stat == stat {
                 contributions.push(Contribution {
                     origin: origin.clone(),
@@ -85,73 +85,73 @@ impl<'a> Stats<'a> {
                 contribution.acts = place == winner || place > winner && contribution.origin == Origin::Parent;
             }
         }
-        let base = facts.rules.0.kinds[sheet.kind.index()].stats.get(stat.index()).copied().unwrap_or_default();
+        let base = facts.rules.0.kinds[stat_block.kind.index()].stats.get(stat.index()).copied().unwrap_or_default();
         Breakdown { base, contributions, value: self.get(stat) }
     }
 
     /// Whether it has a tag.
     pub fn has_tag(&self, tag: TagId) -> bool {
-        self.sheet().tags >> tag.0 & 1 == 1
+        self.stat_block().tags >> tag.0 & 1 == 1
     }
 
     /// Whether it is immune to something.
     pub fn is_immune(&self, immunity: Immunity) -> bool {
-        self.sheet().immunities.has(immunity)
+        self.stat_block().immunities.has(immunity)
     }
 
     /// Whether a buff holds it under a category of crowd control.
     pub fn is_under(&self, control: Control) -> bool {
-        self.sheet().under(control)
+        self.stat_block().under(control)
     }
 
     /// How it moves.
     pub fn movement(&self) -> Movement {
-        self.sheet().movement
+        self.stat_block().movement
     }
 
     /// Its column of the matrix.
     pub fn armor_type(&self) -> ArmorTypeId {
-        self.sheet().armor_type
+        self.stat_block().armor_type
     }
 
     /// Whether it can move by itself.
     pub fn can_move(&self) -> bool {
-        self.sheet().can_move
+        self.stat_block().can_move
     }
 
     /// Whether it may use weapons.
     pub fn can_attack(&self) -> bool {
-        self.sheet().can_attack
+        self.stat_block().can_attack
     }
 
     /// Whether it may cast and emit auras.
     pub fn can_cast(&self) -> bool {
-        self.sheet().can_cast
+        self.stat_block().can_cast
     }
 
     /// Whether it takes no damage and cannot be targeted.
     pub fn is_invulnerable(&self) -> bool {
-        self.sheet().invulnerable
+        self.stat_block().invulnerable
     }
 
     /// Whether enemies need detection to pick it.
     pub fn has_stealth(&self) -> bool {
-        self.sheet().category & crate::state::category::STEALTH != 0
+        self.stat_block().category & crate::state::category::STEALTH != 0
     }
 
     /// Whether it can pick units that have stealth.
     pub fn has_detection(&self) -> bool {
-        self.sheet().detects
+        self.stat_block().detects
     }
 
     /// The buffs of its auras that are on.
     pub fn auras(&self) -> impl ExactSizeIterator<Item = BuffId> {
-        self.sheet().auras.iter().map(|&aura| self.state.facts.rules.0.auras[aura as usize].buff)
+        self.stat_block().auras.iter().map(|&aura| self.state.facts.rules.0.auras[aura as usize].buff)
     }
 
     /// The seconds between swings of each of its weapons, with attack speed counted in.
     pub fn attack_intervals(&self) -> impl ExactSizeIterator<Item = f32> {
-        self.sheet().weapons.iter().map(|weapon| weapon.interval.seconds(self.state.facts.rules.tick_rate()))
+        self.stat_block().weapons.iter().map(|weapon| weapon.interval.seconds(self.state.facts.rules.tick_rate()))
     }
 }
 
@@ -167,18 +167,18 @@ impl std::fmt::Debug for Stats<'_> {
 #[must_use]
 pub struct Preview<'a> {
     state: &'a State,
-    key: Result<SheetKey, Error>,
+    key: Result<StatKey, Error>,
 }
 
 impl<'a> Unit<'a> {
     /// Starts a what-if from the unit as it stands.
     pub fn preview(&self) -> Preview<'a> {
-        Preview { state: self.state, key: Ok(self.sheet().key.clone()) }
+        Preview { state: self.state, key: Ok(self.stat_block().key.clone()) }
     }
 }
 
 impl<'a> Preview<'a> {
-    fn change<T>(self, checked: Result<T, Error>, change: impl FnOnce(&mut SheetKey, T)) -> Self {
+    fn change<T>(self, checked: Result<T, Error>, change: impl FnOnce(&mut StatKey, T)) -> Self {
         let key = self.key.and_then(|mut key| checked.map(|value| change(&mut key, value)).map(|()| key));
         Self { key, ..self }
     }
@@ -233,7 +233,10 @@ impl<'a> Preview<'a> {
     pub fn stats(self) -> Result<Stats<'a>, Error> {
         let (facts, mut key) = (&self.state.facts, self.key?);
         key.loadout = Arc::unwrap_or_clone(key.loadout).seal();
-        Ok(Stats { state: self.state, sheet: Held::Previewed(Box::new(facts.sheets.preview(&facts.rules.0, key))) })
+        Ok(Stats {
+            state: self.state,
+            stat_block: Held::Previewed(Box::new(facts.stat_blocks.preview(&facts.rules.0, key))),
+        })
     }
 }
 

@@ -57,10 +57,10 @@ impl Battle {
         if self.tick() == MAX_TICKS {
             return;
         }
-        let Self { state, engine, pool, hooks, gunnery, .. } = self;
-        gunnery.vetoes.clear();
-        let checks_fire = gunnery.hook.is_some();
-        let mut check = |state: &_, lines: &mut _| gunnery.check(state, lines);
+        let Self { state, engine, pool, hooks, fire_control, .. } = self;
+        fire_control.vetoes.clear();
+        let checks_fire = fire_control.hook.is_some();
+        let mut check = |state: &_, lines: &mut _| fire_control.check(state, lines);
         pool.run_if(engine.is_worth_sharing(state.units.len()), |workers| {
             engine.tick(state, workers, hooks.if_any(), checks_fire.then_some(&mut check))
         });

@@ -2,6 +2,7 @@
 
 use super::{Battle, Command, Error, Unit};
 use crate::state::UnitId;
+use crate::unit::threat;
 
 impl Battle {
     /// Adds to a rival's entry in each unit's threat table, or with a negative amount takes from it.
@@ -11,7 +12,7 @@ impl Battle {
         let most = crate::rules::check::VALUE_LIMIT;
         let amount = self.row(rival).and(Error::check("threat", amount, -most, most))? as f32;
         self.edit(units, |settler, row| {
-            settler.actor(row).change_threat(rival, |held| crate::lanes::greater(held + amount, 0.0))
+            threat::change(&mut settler.actor(row), rival, |held| crate::lanes::greater(held + amount, 0.0))
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Battle, Stats};
 use crate::rules::{FactionId, ItemId, KindId, StatId};
-use crate::state::{Column, Extras, Order, Sheet, State, UnitId, column};
+use crate::state::{Column, Extras, Order, StatBlock, State, UnitId, column};
 use glam::Vec2;
 
 /// A view of one unit. To read many, [`Battle::columns`] is far quicker.
@@ -10,7 +10,7 @@ use glam::Vec2;
 pub struct Unit<'a> {
     pub(super) state: &'a State,
     pub(super) row: usize,
-    sheet: &'a Sheet,
+    stat_block: &'a StatBlock,
 }
 
 impl Battle {
@@ -31,15 +31,15 @@ impl<'a> Unit<'a> {
     }
 
     fn at(state: &'a State, row: usize) -> Self {
-        Self { state, row, sheet: state.facts.sheets.get(state.units.get::<column::Sheet>(row)) }
+        Self { state, row, stat_block: state.facts.stat_blocks.get(state.units.get::<column::StatBlock>(row)) }
     }
 
     pub(super) fn get<C: Column<Value: Copy>>(&self) -> C::Value {
         self.state.units.get::<C>(self.row)
     }
 
-    pub(super) fn sheet(&self) -> &'a Sheet {
-        self.sheet
+    pub(super) fn stat_block(&self) -> &'a StatBlock {
+        self.stat_block
     }
 
     pub(super) fn with_extras<T>(&self, read: impl FnOnce(&Extras) -> T) -> T {
@@ -63,17 +63,17 @@ impl<'a> Unit<'a> {
 
     /// Its kind.
     pub fn kind(&self) -> KindId {
-        self.sheet.kind
+        self.stat_block.kind
     }
 
     /// The faction that it fights for, which a charm changes.
     pub fn faction(&self) -> FactionId {
-        self.sheet.faction
+        self.stat_block.faction
     }
 
     /// The faction that it belongs to.
     pub fn own_faction(&self) -> FactionId {
-        self.sheet().key.loadout.faction
+        self.stat_block().key.loadout.faction
     }
 
     /// Its centre.
@@ -88,7 +88,7 @@ impl<'a> Unit<'a> {
 
     /// The radius of its disc.
     pub fn radius(&self) -> f32 {
-        self.sheet.radius
+        self.stat_block.radius
     }
 
     /// Whether it lives. A unit without a health pool always does.
@@ -108,7 +108,7 @@ impl<'a> Unit<'a> {
 
     /// Whether it has dealt or taken a hit within `out_of_combat_after`.
     pub fn in_combat(&self) -> bool {
-        self.state.facts.now < self.state.units.read::<column::CalmAt>()[self.row].get()
+        self.state.facts.now < self.state.units.read::<column::CombatEnds>()[self.row].get()
     }
 
     /// The enemy that it is fighting, as of the last tick.
@@ -119,9 +119,9 @@ impl<'a> Unit<'a> {
     /// The order that it is carrying out.
     pub fn order(&self) -> Order {
         Order::join(
-            self.get::<column::CurrentDuty>(),
+            self.get::<column::CurrentOrder>(),
             Vec2::new(self.get::<column::GoalX>(), self.get::<column::GoalY>()),
-            self.with_extras(|extras| extras.quarry),
+            self.with_extras(|extras| extras.ordered_target),
         )
     }
 
@@ -132,17 +132,17 @@ impl<'a> Unit<'a> {
 
     /// Its level, from 1.
     pub fn level(&self) -> u32 {
-        self.sheet().key.level()
+        self.stat_block().key.level()
     }
 
     /// What it has equipped, in id order.
     pub fn items(&self) -> &'a [ItemId] {
-        &self.sheet().key.loadout.items
+        &self.stat_block().key.loadout.items
     }
 
     /// Whether the host has set a source of this name on it.
     pub fn has_source(&self, name: &str) -> bool {
-        self.sheet().key.loadout.sources.iter().any(|source| *source.0 == *name)
+        self.stat_block().key.loadout.sources.iter().any(|source| *source.0 == *name)
     }
 
     /// The unit that its links follow.
@@ -152,7 +152,7 @@ impl<'a> Unit<'a> {
 
     /// Its stats, traits, tags and immunities as they now stand.
     pub fn stats(&self) -> Stats<'a> {
-        Stats::of(self.state, self.sheet())
+        Stats::of(self.state, self.stat_block())
     }
 
     /// Short for `stats().get(stat)`.

@@ -1,7 +1,7 @@
 //! One hit, stage by stage.
 
 use super::{DesignError, Sides};
-use crate::passes::Engine;
+use crate::engine::Engine;
 use crate::rules::def::Stage;
 use crate::{AttackTypeId, DamageTypeId, KindId};
 

@@ -1,8 +1,8 @@
 //! The two factions that units are tried out for.
 
 use super::{DesignError, name};
+use crate::engine::Engine;
 use crate::lanes::greater;
-use crate::passes::Engine;
 use crate::rules::def::{Affects, FactionDef, RulesDef};
 use crate::rules::tables::Kind;
 use crate::{Battle, Config, Definition, FactionId, KindId, PoolId, Relation, Rules, RulesError};

@@ -4,7 +4,7 @@ const CACHE_LINE: usize = 64;
 
 /// Starts loading the cache line at an item's address. It need not be a valid item.
 #[inline(always)]
-fn prefetch<T>(item: *const T) {
+fn prefetch_line<T>(item: *const T) {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
     #[allow(unsafe_code, unused_unsafe)]
     // SAFETY: a prefetch reads nothing that the program can observe, and faults on no address.
@@ -16,19 +16,21 @@ fn prefetch<T>(item: *const T) {
 
 /// Starts loading one row of a column.
 #[inline(always)]
-pub(crate) fn warm<T>(column: &[T], row: usize) {
+pub(crate) fn prefetch<T>(column: &[T], row: usize) {
     let start = column.as_ptr().wrapping_add(row).cast::<u8>();
-    prefetch(start);
+    prefetch_line(start);
     if size_of::<T>() > CACHE_LINE / 2 {
-        prefetch(start.wrapping_add(size_of::<T>() - 1));
+        prefetch_line(start.wrapping_add(size_of::<T>() - 1));
     }
 }
 
 /// Starts loading the whole of something large.
 #[inline(always)]
-pub(crate) fn warm_all<T: ?Sized>(item: &T) {
+pub(crate) fn prefetch_all<T: ?Sized>(item: &T) {
     let start = std::ptr::from_ref(item).cast::<u8>();
-    (0..size_of_val(item) + CACHE_LINE - 1).step_by(CACHE_LINE).for_each(|offset| prefetch(start.wrapping_add(offset)));
+    (0..size_of_val(item) + CACHE_LINE - 1)
+        .step_by(CACHE_LINE)
+        .for_each(|offset| prefetch_line(start.wrapping_add(offset)));
 }
 
 /// Visits each item, having shown it to `ahead` a few visits earlier.

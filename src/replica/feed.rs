@@ -68,7 +68,7 @@ impl Feed {
         self.watch(battle)?;
         let mut image = Image::of(battle, self.view.rows());
         self.view.redact(&mut image, battle);
-        image.gather_sheets(&battle.state.facts.sheets, |id, _| self.numbering.of(id));
+        image.gather_stat_blocks(&battle.state.facts.stat_blocks, |id, _| self.numbering.of(id));
         self.view.redact_sheets(&mut image, battle);
         super::write(&image, &mut self.spare);
         std::mem::swap(&mut self.sent, &mut self.spare);

@@ -16,7 +16,7 @@ use glam::Vec2;
 use ledger::Ledger;
 use serde::{Deserialize, Serialize};
 
-/// For the whole battle, sheets, units, shots and zones.
+/// For the whole battle, stat blocks, units, shots and zones.
 type Ledgers = [Ledger; 5];
 
 #[derive(Serialize, Deserialize)]
@@ -120,18 +120,18 @@ impl Replica {
 
 /// The image's units must be in the order of their indices.
 fn write(image: &Image, ledgers: &mut Ledgers) {
-    let [whole, sheets, units, shots, zones] = ledgers;
+    let [whole, stat_blocks, units, shots, zones] = ledgers;
     whole.fill([(0, &image.whole)]);
-    sheets.fill(image.sheets.iter().map(|(&number, sheet)| (number.into(), sheet)));
+    stat_blocks.fill(image.stat_blocks.iter().map(|(&number, stat_block)| (number.into(), stat_block)));
     units.fill(image.units.iter().map(|unit| (unit.id.index() as u64, unit)));
     shots.fill(image.shots.iter().map(|record| (record.shot.id >> 32, record)));
     zones.fill(image.zones.iter().map(|zone| (zone.id >> 32, zone)));
 }
 
-fn read([whole, sheets, units, shots, zones]: &Ledgers) -> Result<Image, LoadError> {
+fn read([whole, stat_blocks, units, shots, zones]: &Ledgers) -> Result<Image, LoadError> {
     Ok(Image {
         whole: whole.records()?.pop().ok_or(LoadError::invalid("it has no battle"))?,
-        sheets: sheets.keys().map(|key| key as u32).zip(sheets.records()?).collect(),
+        stat_blocks: stat_blocks.keys().map(|key| key as u32).zip(stat_blocks.records()?).collect(),
         units: units.records()?,
         shots: shots.records()?,
         zones: zones.records()?,

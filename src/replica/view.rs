@@ -1,15 +1,15 @@
 //! What an audience may know of a battle.
 
 use crate::battle::Battle;
-use crate::battle::saves::{Image, SheetRecord, ShotRecord, UnitRecord};
-use crate::passes::{is_in_sight, is_watched};
+use crate::battle::saves::{Image, ShotRecord, StatBlockRecord, UnitRecord};
+use crate::effects::{is_in_sight, is_watched};
 use crate::rules::def::Control;
 use crate::rules::{Definition, FactionId};
 use crate::space::Body;
 use crate::state::events::{Events, ShotChange, UnitRef};
 use crate::state::{
-    Cause, Condition, Dealer, Dice, Duty, Extras, Loadout, NO_ROW, Payload, Relation, Target, UnitId, category, column,
-    flag,
+    Cause, Condition, Dealer, Dice, Extras, Loadout, NO_ROW, OrderKind, Payload, Relation, Target, UnitId, category,
+    column, flag,
 };
 use glam::Vec2;
 use hashbrown::{HashMap, HashSet};
@@ -81,16 +81,21 @@ impl View {
         self.departed.extend(gone.map(|unit| (unit.id, unit.knowledge)));
         self.now.clear();
         self.now.resize(battle.state.facts.ids.vacancies().1 as usize, Sighting::default());
-        let sheets = battle.state.units.read::<column::Sheet>();
+        let stat_blocks = battle.state.units.read::<column::StatBlock>();
         let judge = |faction, row: usize| {
-            let (sheet, position) = (facts.sheets.get(sheets[row]), Vec2::new(columns.x()[row], columns.y()[row]));
-            let body = Body { position, radius: sheet.radius, category: 0, row: row as u32 };
-            let detector = |row: usize| Some(facts.sheets.get(sheets[row])).filter(|sheet| sheet.detects);
-            let sneaks = || sheet.category & category::STEALTH != 0 && columns.alive()[row];
-            if [sheet.faction, sheet.key.loadout.faction].into_iter().any(|side| is_ally(battle, faction, side)) {
+            let (stat_block, position) =
+                (facts.stat_blocks.get(stat_blocks[row]), Vec2::new(columns.x()[row], columns.y()[row]));
+            let body = Body { position, radius: stat_block.radius, category: 0, row: row as u32 };
+            let detector =
+                |row: usize| Some(facts.stat_blocks.get(stat_blocks[row])).filter(|stat_block| stat_block.detects);
+            let sneaks = || stat_block.category & category::STEALTH != 0 && columns.alive()[row];
+            if [stat_block.faction, stat_block.key.loadout.faction]
+                .into_iter()
+                .any(|side| is_ally(battle, faction, side))
+            {
                 Knowledge::Own
             } else if columns.withdrawn()[row]
-                || !is_in_sight(facts, index, faction, &body, |row| sheets[row])
+                || !is_in_sight(facts, index, faction, &body, |row| stat_blocks[row])
                 || sneaks() && !is_watched(facts, index, faction, &body, detector)
             {
                 Knowledge::Hidden
@@ -120,10 +125,10 @@ impl View {
     }
 
     fn sees(&self, position: Vec2, battle: &Battle) -> bool {
-        let (sheets, point) =
-            (battle.state.units.read::<column::Sheet>(), Body { position, radius: 0.0, category: 0, row: NO_ROW });
+        let (stat_blocks, point) =
+            (battle.state.units.read::<column::StatBlock>(), Body { position, radius: 0.0, category: 0, row: NO_ROW });
         self.faction.is_none_or(|faction| {
-            is_in_sight(&battle.state.facts, &battle.engine.index, faction, &point, |row| sheets[row])
+            is_in_sight(&battle.state.facts, &battle.engine.index, faction, &point, |row| stat_blocks[row])
         })
     }
 
@@ -141,12 +146,15 @@ impl View {
         whole.slots = image.units.last().map_or(0, |unit| unit.id.index() as u32 + 1);
         image.units.iter_mut().for_each(|unit| self.redact_unit(unit, battle));
 
-        let sheets = &battle.state.facts.sheets;
-        let present =
-            image.units.iter().fold(0u64, |set, unit| set | 1 << sheets.get(unit.sheet).key.loadout.faction.0);
+        let stat_blocks = &battle.state.facts.stat_blocks;
+        let present = image
+            .units
+            .iter()
+            .fold(0u64, |set, unit| set | 1 << stat_blocks.get(unit.stat_block).key.loadout.faction.0);
         whole.upgrades.retain(|&(side, ..)| present >> side.0 & 1 == 1 || is_ally(battle, faction, side));
-        let is_own =
-            |dealer: Dealer| sheets.get(dealer.sheet).offense.faction.is_some_and(|it| is_ally(battle, faction, it));
+        let is_own = |dealer: Dealer| {
+            stat_blocks.get(dealer.stat_block).offense.faction.is_some_and(|it| is_ally(battle, faction, it))
+        };
         image.shots.retain_mut(|ShotRecord { position, aim, shot, .. }| {
             // Only an unguided weapon aims where its owner chose. Any other shot may follow a unit into hiding.
             let homes = battle.rules().0.projectiles[shot.projectile as usize].homing;
@@ -173,16 +181,16 @@ impl View {
         image.zones.sort_unstable_by_key(|zone| zone.id);
     }
 
-    /// Of a sheet that only shots and charms name, a faction learns the kind and the side.
+    /// Of a stat block that only shots and charms name, a faction learns the kind and the side.
     pub fn redact_sheets(&self, image: &mut Image, battle: &Battle) {
         if self.faction.is_none() {
             return;
         }
-        let worn: HashSet<_> = image.units.iter().map(|unit| unit.sheet).collect();
-        for (_, sheet) in image.sheets.iter_mut().filter(|(number, _)| !worn.contains(*number)) {
-            *sheet = SheetRecord {
-                loadout: Loadout::new(&battle.rules().0, sheet.loadout.kind, sheet.loadout.faction),
-                condition: Condition { charmed_by: sheet.condition.charmed_by, ..Condition::default() },
+        let worn: HashSet<_> = image.units.iter().map(|unit| unit.stat_block).collect();
+        for (_, stat_block) in image.stat_blocks.iter_mut().filter(|(number, _)| !worn.contains(*number)) {
+            *stat_block = StatBlockRecord {
+                loadout: Loadout::new(&battle.rules().0, stat_block.loadout.kind, stat_block.loadout.faction),
+                condition: Condition { charmed_by: stat_block.condition.charmed_by, ..Condition::default() },
                 upgrades: Vec::new(),
             };
         }
@@ -192,7 +200,7 @@ impl View {
         self.hide(&mut unit.target, battle);
         unit.link.take_if(|link| self.now[link.parent.index()].knowledge == Knowledge::Hidden);
         for buff in &mut unit.buffs {
-            // Whom a charmed unit fights for is plain to see, and follows from its charmer's sheet.
+            // Whom a charmed unit fights for is plain to see, and follows from its charmer's stat block.
             if self.hide(&mut buff.dealer.id, battle)
                 && battle.rules().0.buffs[buff.id.index()].control != Some(Control::Charm)
             {
@@ -205,13 +213,13 @@ impl View {
             extras.cast.iter_mut().for_each(|cast| cast.target = self.known_target(cast.target, battle));
         }
         // A hunter heads for where its prey is, seen or not.
-        if unit.duty == Duty::Hunt {
+        if unit.order_kind == OrderKind::Hunt {
             (unit.goal, unit.flags) = (Vec2::ZERO, unit.flags & !flag::HAS_GOAL);
         }
         if self.knows(unit.id, battle) == Knowledge::Own {
             return;
         }
-        (unit.duty, unit.goal, unit.queued, unit.home, unit.flags) = Default::default();
+        (unit.order_kind, unit.goal, unit.queued, unit.home, unit.flags) = Default::default();
         if let Some(extras) = unit.extras.as_deref_mut() {
             let Extras { cast, level, returning, owner, .. } = *extras;
             *extras = Extras { cast, level, returning, owner, ..Extras::default() };
@@ -306,7 +314,7 @@ impl View {
 }
 
 /// The flags that a replica's views read.
-const SHOWN: u32 = flag::AWAY | flag::HAS_GOAL | flag::HOSTED;
+const SHOWN: u32 = flag::WITHDRAWN | flag::HAS_GOAL | flag::HOSTED;
 
 fn is_ally(battle: &Battle, faction: FactionId, other: FactionId) -> bool {
     battle.state.facts.relations.between(faction, other) == Relation::Allied

@@ -1,6 +1,6 @@
 //! The buffs on one unit.
 
-use super::{Dealer, Delivery, Trail};
+use super::{Dealer, Delivery, Provenance};
 use crate::rules::{BuffId, Time};
 use smallvec::SmallVec;
 use std::ops::{Deref, DerefMut};
@@ -111,8 +111,8 @@ pub(crate) struct ActiveBuff {
 }
 
 impl ActiveBuff {
-    pub fn new(id: BuffId, stacks: u16, ends: Time, next_pulse: Time, dealer: Dealer, trail: Trail) -> Self {
-        let [ability, depth] = trail.lineage();
+    pub fn new(id: BuffId, stacks: u16, ends: Time, next_pulse: Time, dealer: Dealer, provenance: Provenance) -> Self {
+        let [ability, depth] = provenance.lineage();
         Self {
             id,
             stacks,
@@ -125,8 +125,8 @@ impl ActiveBuff {
 
     /// Its pulses carry this on, so that a proc's buff cannot start the chain afresh.
     #[inline(always)]
-    pub fn trail(&self) -> Trail {
-        Trail::of_lineage([self.ends.rest(), self.next_pulse.rest()])
+    pub fn provenance(&self) -> Provenance {
+        Provenance::of_lineage([self.ends.rest(), self.next_pulse.rest()])
     }
 
     #[inline(always)]
@@ -154,7 +154,7 @@ impl ActiveBuff {
     pub fn renew(&mut self, ends: Time, from: &Delivery) {
         *self = Self {
             charge: self.charge,
-            ..Self::new(self.id, self.stacks, ends, self.next_pulse(), from.dealer, from.trail)
+            ..Self::new(self.id, self.stacks, ends, self.next_pulse(), from.dealer, from.provenance)
         };
     }
 

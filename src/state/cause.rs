@@ -1,7 +1,7 @@
 //! Who is behind an effect, and what it is aimed at.
 
 use super::digest::{pair, point};
-use super::{DamageSource, Dealer, Delivery, Dice, Digest, Sheets, UnitId};
+use super::{DamageSource, Dealer, Delivery, Dice, Digest, StatBlocks, UnitId};
 use crate::rules::AbilityId;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -33,7 +33,7 @@ impl Target {
 
 /// How an effect came about, for procs to match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Trail {
+pub(crate) struct Provenance {
     /// One more than the ability's id, or 0.
     ability: u16,
     /// How many procs stand between it and its first cause.
@@ -41,7 +41,7 @@ pub(crate) struct Trail {
     pub by_projectile: bool,
 }
 
-impl Trail {
+impl Provenance {
     pub fn with_ability(self, ability: Option<AbilityId>) -> Self {
         Self { ability: ability.map_or(0, |ability| ability.0 + 1), ..self }
     }
@@ -71,7 +71,7 @@ impl Trail {
 pub(crate) struct Cause {
     pub dealer: Dealer,
     pub source: DamageSource,
-    pub trail: Trail,
+    pub provenance: Provenance,
     pub dice: Dice,
     /// Falloff and stacks, for every amount.
     pub scale: f32,
@@ -87,7 +87,7 @@ impl Cause {
     /// At full strength, and aimed at where it comes from.
     #[inline(always)]
     pub fn new(dealer: Dealer, source: DamageSource, dice: Dice, origin: Vec2) -> Self {
-        Self { dealer, source, trail: Trail::default(), dice, scale: 1.0, origin, aim: origin, target: None }
+        Self { dealer, source, provenance: Provenance::default(), dice, scale: 1.0, origin, aim: origin, target: None }
     }
 
     #[inline(always)]
@@ -97,19 +97,19 @@ impl Cause {
 
     #[inline(always)]
     pub fn delivery(&self, target: u32, grant: u32) -> Delivery {
-        let Self { dealer, source, trail, dice, scale, origin, .. } = *self;
-        Delivery { target, dealer, grant, scale, dice, origin, source, trail }
+        let Self { dealer, source, provenance, dice, scale, origin, .. } = *self;
+        Delivery { target, dealer, grant, scale, dice, origin, source, provenance }
     }
 
     /// Leaves out the target.
     #[inline(always)]
-    pub fn words(&self, sheets: &Sheets) -> [u64; 6] {
-        let Self { dealer, source, trail, dice, scale, origin, aim, .. } = *self;
+    pub fn words(&self, stat_blocks: &StatBlocks) -> [u64; 6] {
+        let Self { dealer, source, provenance, dice, scale, origin, aim, .. } = *self;
         let how = pair(
-            u32::from(trail.ability) << 16 | u32::from(trail.depth),
-            (source as u32) << 1 | u32::from(trail.by_projectile),
+            u32::from(provenance.ability) << 16 | u32::from(provenance.depth),
+            (source as u32) << 1 | u32::from(provenance.by_projectile),
         );
-        let offense = sheets.get(dealer.sheet).offense.digest;
+        let offense = stat_blocks.get(dealer.stat_block).offense.digest;
         [dealer.id.to_bits(), offense, how, pair(dice.0, (scale + 0.0).to_bits()), point(origin), point(aim)]
     }
 }
@@ -118,8 +118,8 @@ impl Delivery {
     /// Aimed at its target, which stands at `aim`.
     #[inline(always)]
     pub fn cause(&self, aim: Vec2) -> Cause {
-        let Self { target, dealer, scale, dice, origin, source, trail, .. } = *self;
-        Cause { dealer, source, trail, dice, scale, origin, aim, target: Some(target) }
+        let Self { target, dealer, scale, dice, origin, source, provenance, .. } = *self;
+        Cause { dealer, source, provenance, dice, scale, origin, aim, target: Some(target) }
     }
 }
 
@@ -127,7 +127,7 @@ impl super::Hit {
     /// For what follows from it, at full strength. Its victim stands at `aim`.
     #[inline(always)]
     pub fn cause(&self, aim: Vec2) -> Cause {
-        let Self { victim, dealer, dice, origin, source, trail, .. } = *self;
-        Cause { dealer, source, trail, dice, scale: 1.0, origin, aim, target: Some(victim) }
+        let Self { victim, dealer, dice, origin, source, provenance, .. } = *self;
+        Cause { dealer, source, provenance, dice, scale: 1.0, origin, aim, target: Some(victim) }
     }
 }

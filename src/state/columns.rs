@@ -1,6 +1,6 @@
 //! The components of a unit, one hecs column each, and the bundles of slices that passes work on.
 
-use super::{Buffs, Duty, Extras, Order, PoolState, Reload, UnitId};
+use super::{Buffs, Extras, Order, OrderKind, PoolState, Reload, UnitId};
 use crate::rules::{FactionId, KindId};
 use bytemuck::TransparentWrapper;
 use glam::Vec2;
@@ -236,7 +236,7 @@ columns! {
         radius: Radius(f32),
         /// See [`category`](super::category). 0 unless alive.
         category: Category(u32),
-        sheet: Sheet(u32),
+        stat_block: StatBlock(u32),
         kind: Kind(KindId),
         faction: Faction(FactionId),
         alive: Alive(bool),
@@ -246,14 +246,14 @@ columns! {
         /// Its place in its faction's order of spawning. Staggering by this treats mirrored armies alike.
         ordinal: Ordinal(u32),
         /// The first tick on which it is out of combat.
-        calm_at: CalmAt(SharedTick),
+        combat_ends: CombatEnds(SharedTick),
     }
 
     /// What only the unit's own chunk reads and writes during a pass.
-    selves: Selves {
+    internals: Internals {
         /// See [`flag`](super::flag).
         flags: Flags(u32),
-        duty: CurrentDuty(Duty),
+        order_kind: CurrentOrder(OrderKind),
         goal_x: GoalX(f32),
         goal_y: GoalY(f32),
         /// The next is last.
@@ -298,8 +298,8 @@ impl Split for Rows<'_> {
     }
 
     fn split_at(self, row: usize) -> (Self, Self) {
-        let (bodies, selves) = (self.bodies.split_at(row), self.selves.split_at(row));
-        (Self { bodies: bodies.0, selves: selves.0 }, Self { bodies: bodies.1, selves: selves.1 })
+        let (bodies, internals) = (self.bodies.split_at(row), self.internals.split_at(row));
+        (Self { bodies: bodies.0, internals: internals.0 }, Self { bodies: bodies.1, internals: internals.1 })
     }
 }
 

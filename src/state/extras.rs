@@ -23,7 +23,7 @@ pub(crate) struct Extras {
     pub owner: UnitId,
     pub vanishes_at: Option<u32>,
     /// The unit of an attack order, and the other end of a patrol.
-    pub quarry: UnitId,
+    pub ordered_target: UnitId,
     pub patrol_from: Vec2,
     pub roams_at: Option<u32>,
     /// Its leash is pulling it home.
@@ -106,7 +106,7 @@ impl Extras {
         digest.each(14, &self.threat, |digest, &(unit, threat)| digest.word(unit.to_bits()).real(threat));
         digest.each(15, self.level, Digest::word).each(16, Some(self.experience).filter(|&it| it > 0.0), Digest::real);
         digest.each(17, self.owner.some().map(UnitId::to_bits), Digest::word).each(18, self.vanishes_at, Digest::word);
-        digest.each(19, self.quarry.some().map(UnitId::to_bits), Digest::word);
+        digest.each(19, self.ordered_target.some().map(UnitId::to_bits), Digest::word);
         digest.each(20, Some(self.patrol_from).filter(|&it| it != Vec2::ZERO), Digest::point);
         digest.each(21, self.roams_at, Digest::word).each(22, self.returning.then_some(1u8), Digest::word)
     }

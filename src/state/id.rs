@@ -111,8 +111,8 @@ impl Ids {
     }
 
     #[inline(always)]
-    pub fn warm(&self, id: UnitId) {
-        crate::lanes::warm(&self.slots, id.index());
+    pub fn prefetch(&self, id: UnitId) {
+        crate::lanes::prefetch(&self.slots, id.index());
     }
 
     #[inline]

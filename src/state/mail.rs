@@ -1,21 +1,21 @@
 //! What one unit sends another during a tick, binned by the chunk of rows that will receive it.
 
-use super::{DamageSource, Dice, Sheets, Trail, UnitId};
+use super::{DamageSource, Dice, Provenance, StatBlocks, UnitId};
 use crate::rules::tables::Form;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
-/// Who is behind a hit or a buff. Sheets never change, so this keeps the faction and attack numbers
+/// Who is behind a hit or a buff. Stat blocks never change, so this keeps the faction and attack numbers
 /// of the moment when it was made, whatever becomes of the unit.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Dealer {
     pub id: UnitId,
-    pub sheet: u32,
+    pub stat_block: u32,
 }
 
 impl Dealer {
-    pub const NOBODY: Self = Self { id: UnitId::NONE, sheet: Sheets::NOBODY };
+    pub const NOBODY: Self = Self { id: UnitId::NONE, stat_block: StatBlocks::NOBODY };
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub(crate) struct Hit {
     pub origin: Vec2,
     pub form: Form,
     pub source: DamageSource,
-    pub trail: Trail,
+    pub provenance: Provenance,
     pub can_crit: bool,
     pub can_evade: bool,
     pub runs_on_hit: bool,
@@ -54,45 +54,46 @@ pub(crate) struct Delivery {
     pub dice: Dice,
     pub origin: Vec2,
     pub source: DamageSource,
-    pub trail: Trail,
+    pub provenance: Provenance,
 }
 
-pub(crate) trait Letter: Copy {
+pub(crate) trait Message: Copy {
     fn row(&self) -> u32;
 
-    /// The order among letters to one unit. Letters that tie are interchangeable.
-    fn precedence(&self, other: &Self, sheets: &Sheets) -> Ordering;
+    /// The order among messages to one unit. Messages that tie are interchangeable.
+    fn precedence(&self, other: &Self, stat_blocks: &StatBlocks) -> Ordering;
 }
 
-impl Letter for Hit {
+impl Message for Hit {
     #[inline(always)]
     fn row(&self) -> u32 {
         self.victim
     }
 
-    fn precedence(&self, other: &Self, sheets: &Sheets) -> Ordering {
-        let first = |hit: &Self| (hit.dealer.id, hit.source, hit.damage, hit.dice, hit.trail);
+    fn precedence(&self, other: &Self, stat_blocks: &StatBlocks) -> Ordering {
+        let first = |hit: &Self| (hit.dealer.id, hit.source, hit.damage, hit.dice, hit.provenance);
         let rest = |hit: &Self| {
             let numbers = [hit.amount, hit.scale, hit.mitigated_scale, hit.absorbed, hit.origin.x, hit.origin.y]
                 .map(f32::to_bits);
-            (numbers, hit.form, hit.cancelled, hit.runs_on_hit, sheets.get(hit.dealer.sheet).offense.digest)
+            (numbers, hit.form, hit.cancelled, hit.runs_on_hit, stat_blocks.get(hit.dealer.stat_block).offense.digest)
         };
         first(self).cmp(&first(other)).then_with(|| rest(self).cmp(&rest(other)))
     }
 }
 
-impl Letter for Delivery {
+impl Message for Delivery {
     #[inline(always)]
     fn row(&self) -> u32 {
         self.target
     }
 
-    fn precedence(&self, other: &Self, sheets: &Sheets) -> Ordering {
-        let first = |letter: &Self| (letter.dealer.id, letter.source, letter.grant, letter.dice, letter.trail);
-        let rest = |letter: &Self| {
+    fn precedence(&self, other: &Self, stat_blocks: &StatBlocks) -> Ordering {
+        let first =
+            |message: &Self| (message.dealer.id, message.source, message.grant, message.dice, message.provenance);
+        let rest = |message: &Self| {
             (
-                [letter.scale, letter.origin.x, letter.origin.y].map(f32::to_bits),
-                sheets.get(letter.dealer.sheet).offense.digest,
+                [message.scale, message.origin.x, message.origin.y].map(f32::to_bits),
+                stat_blocks.get(message.dealer.stat_block).offense.digest,
             )
         };
         first(self).cmp(&first(other)).then_with(|| rest(self).cmp(&rest(other)))
@@ -111,7 +112,7 @@ impl<T> Default for Bins<T> {
     }
 }
 
-impl<T: Letter> Bins<T> {
+impl<T: Message> Bins<T> {
     /// Only while empty. `chunk_rows` is a power of two.
     pub fn fit(&mut self, chunks: usize, chunk_rows: usize) {
         self.chunk_shift = chunk_rows.trailing_zeros();
@@ -121,8 +122,8 @@ impl<T: Letter> Bins<T> {
     }
 
     #[inline(always)]
-    pub fn post(&mut self, letter: T) {
-        self.bins[(letter.row() >> self.chunk_shift) as usize].push(letter);
+    pub fn post(&mut self, message: T) {
+        self.bins[(message.row() >> self.chunk_shift) as usize].push(message);
         self.len += 1;
     }
 
@@ -145,17 +146,17 @@ impl<T: Letter> Bins<T> {
     }
 }
 
-/// A chunk's letters, each with where its rows start, and the rows.
+/// A chunk's messages, each with where its rows start, and the rows.
 type BroadcastBin = (Vec<(Delivery, u32)>, Vec<u32>);
 
 /// One grant to many units of a chunk, all alike. Sending and sorting it costs next to nothing for each.
 #[derive(Default)]
 pub(crate) struct Broadcasts {
     bins: Vec<BroadcastBin>,
-    /// For each chunk, the number of the last letter that it got.
+    /// For each chunk, the number of the last message that it got.
     latest: Vec<usize>,
     chunk_shift: u32,
-    letters: usize,
+    messages: usize,
     len: usize,
 }
 
@@ -169,16 +170,16 @@ impl Broadcasts {
         }
     }
 
-    /// Returns a way to add the rows that a letter goes to. Its own `target` means nothing.
+    /// Returns a way to add the rows that a message goes to. Its own `target` means nothing.
     #[inline(always)]
-    pub fn post(&mut self, letter: Delivery) -> impl FnMut(&[u32]) {
-        self.letters += 1;
+    pub fn post(&mut self, message: Delivery) -> impl FnMut(&[u32]) {
+        self.messages += 1;
         move |mut rows| {
             self.len += rows.len();
             while let Some(chunk) = rows.first().map(|row| row >> self.chunk_shift) {
-                let (letters, listed) = &mut self.bins[chunk as usize];
-                if std::mem::replace(&mut self.latest[chunk as usize], self.letters) != self.letters {
-                    letters.push((letter, listed.len() as u32));
+                let (messages, listed) = &mut self.bins[chunk as usize];
+                if std::mem::replace(&mut self.latest[chunk as usize], self.messages) != self.messages {
+                    messages.push((message, listed.len() as u32));
                 }
                 let alike = rows.iter().take_while(|&row| row >> self.chunk_shift == chunk).count();
                 listed.extend_from_slice(rows.split_off(..alike).unwrap_or_default());
@@ -190,18 +191,18 @@ impl Broadcasts {
         self.bins[chunk].0.len()
     }
 
-    /// One of a chunk's letters, and its rows.
+    /// One of a chunk's messages, and its rows.
     #[inline(always)]
     pub fn get(&self, chunk: usize, place: usize) -> (&Delivery, &[u32]) {
-        let (letters, rows) = &self.bins[chunk];
-        let end = letters.get(place + 1).map_or(rows.len(), |next| next.1 as usize);
-        (&letters[place].0, &rows[letters[place].1 as usize..end])
+        let (messages, rows) = &self.bins[chunk];
+        let end = messages.get(place + 1).map_or(rows.len(), |next| next.1 as usize);
+        (&messages[place].0, &rows[messages[place].1 as usize..end])
     }
 
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.len) > 0 {
-            for (letters, rows) in &mut self.bins {
-                letters.clear();
+            for (messages, rows) in &mut self.bins {
+                messages.clear();
                 rows.clear();
             }
         }
@@ -221,9 +222,9 @@ impl Mail {
         self.hits.len() + self.deliveries.len() + self.broadcasts.len
     }
 
-    /// The row of each letter.
+    /// The row of each message.
     pub fn rows(&self) -> impl Iterator<Item = u32> {
-        let direct = self.hits.all().map(Letter::row).chain(self.deliveries.all().map(Letter::row));
+        let direct = self.hits.all().map(Message::row).chain(self.deliveries.all().map(Message::row));
         direct.chain(self.broadcasts.bins.iter().flat_map(|(_, rows)| rows).copied())
     }
 

@@ -1,4 +1,4 @@
-//! Everything that a battle remembers: the hecs world and its columns, ids, sheets, shots and events.
+//! Everything that a battle remembers: the hecs world and its columns, ids, stat blocks, shots and events.
 
 mod buffs;
 pub(crate) mod category;
@@ -9,15 +9,17 @@ pub(crate) mod digest;
 pub mod events;
 mod extras;
 mod id;
+mod line_of_fire;
 mod links;
 mod mail;
-mod mind;
+mod orders;
+mod outbox;
 mod pools;
 mod relations;
 mod reload;
-mod sheets;
 mod shots;
 mod sight;
+mod stat_blocks;
 mod summons;
 mod tally;
 mod units;
@@ -26,25 +28,27 @@ mod zones;
 pub(crate) use crate::rules::DamageSource;
 pub(crate) use buffs::{ActiveBuff, Buffs};
 pub use cause::Target;
-pub(crate) use cause::{Cause, Trail};
-pub(crate) use columns::{Bodies, Column, ColumnEdit, Rows, Selves, Split, column};
+pub(crate) use cause::{Cause, Provenance};
+pub(crate) use columns::{Bodies, Column, ColumnEdit, Internals, Rows, Split, column};
 pub(crate) use dice::{Dice, Purpose};
 pub(crate) use digest::Digest;
 pub(crate) use extras::{Cast, Extras, Timer, TimerKey};
 pub use id::UnitId;
 pub(crate) use id::{Ids, NO_ROW};
+pub use line_of_fire::LineOfFire;
 pub(crate) use links::{Link, Links, PoolLink};
-pub(crate) use mail::{Dealer, Delivery, Hit, Letter, Mail};
-pub use mind::Order;
-pub(crate) use mind::{Duty, flag};
+pub(crate) use mail::{Dealer, Delivery, Hit, Mail, Message};
+pub use orders::Order;
+pub(crate) use orders::{OrderKind, flag};
+pub(crate) use outbox::Outbox;
 pub(crate) use pools::{Latch, PoolState};
 pub use relations::Relation;
 pub(crate) use relations::Relations;
 pub(crate) use reload::Reload;
-pub use sheets::Origin;
-pub(crate) use sheets::{Applied, Armament, Condition, Loadout, Offense, Sheet, SheetKey, Sheets};
 pub(crate) use shots::{Flight, Payload, Shot, Shots};
 pub use sight::SightMask;
+pub use stat_blocks::Origin;
+pub(crate) use stat_blocks::{Applied, Condition, Loadout, Offense, ResolvedWeapon, StatBlock, StatBlocks, StatKey};
 pub(crate) use summons::Summons;
 pub use tally::Tally;
 pub(crate) use units::{Read, Units};
@@ -63,7 +67,7 @@ pub(crate) struct Facts {
     /// The seed and the tick, mixed once for all of the tick's rolls.
     moment: u64,
     pub ids: Ids,
-    pub sheets: Sheets,
+    pub stat_blocks: StatBlocks,
     pub relations: Relations,
     /// For each faction, what the host says that it sees.
     pub sight: Vec<Option<SightMask>>,
@@ -87,17 +91,17 @@ pub(crate) struct State {
     /// How many commands have rolled dice since the last tick.
     pub commands: u32,
     /// Whether the host moves the units that are spawned from now on.
-    pub hosts_recruits: bool,
+    pub hosts_new_units: bool,
     /// Whether rows have moved since targets and shots last looked theirs up.
     pub rows_moved: bool,
     /// Whether every target must be checked again, as after a change of relations.
-    pub doubt_targets: bool,
+    pub recheck_targets: bool,
 }
 
 impl State {
     pub fn new(rules: Rules, seed: u64, subscribed: EventKinds) -> Self {
         let tables = &*rules.0;
-        let (sheets, relations) = (Sheets::new(tables), Relations::new(tables));
+        let (stat_blocks, relations) = (StatBlocks::new(tables), Relations::new(tables));
         let mut state = Self {
             units: Units::new(tables.extra_pools.len()),
             links: Links::default(),
@@ -105,9 +109,9 @@ impl State {
             zones: Vec::new(),
             spawned: vec![0; tables.factions.len()],
             commands: 0,
-            hosts_recruits: false,
+            hosts_new_units: false,
             rows_moved: false,
-            doubt_targets: false,
+            recheck_targets: false,
             facts: Facts {
                 sight: vec![None; tables.factions.len()],
                 rules,
@@ -115,7 +119,7 @@ impl State {
                 now: 0,
                 moment: 0,
                 ids: Ids::default(),
-                sheets,
+                stat_blocks,
                 relations,
                 hosted: 0,
                 subscribed,
@@ -128,7 +132,7 @@ impl State {
 
     /// Becomes the same as another in all but the host's settings, in the memory that it has.
     pub fn copy_from(&mut self, other: &Self, workers: usize) {
-        let Self { facts, units, links, shots, zones, spawned, commands, hosts_recruits, rows_moved, doubt_targets } =
+        let Self { facts, units, links, shots, zones, spawned, commands, hosts_new_units, rows_moved, recheck_targets } =
             other;
         let Facts {
             rules,
@@ -136,7 +140,7 @@ impl State {
             now,
             moment,
             ids,
-            sheets,
+            stat_blocks,
             relations,
             sight,
             hosted,
@@ -146,7 +150,7 @@ impl State {
         let ours = &mut self.facts;
         (ours.rules, ours.seed, ours.now, ours.moment, ours.hosted) = (rules.clone(), *seed, *now, *moment, *hosted);
         ours.ids.copy_from(ids);
-        ours.sheets.copy_from(sheets);
+        ours.stat_blocks.copy_from(stat_blocks);
         ours.relations.clone_from(relations);
         ours.sight.clone_from(sight);
         self.units.copy_from(units, workers);
@@ -155,7 +159,7 @@ impl State {
         share(&mut vec![(); workers], self.shots.iter_mut().zip(shots), |(), (ours, theirs)| ours.copy_from(theirs));
         self.zones.clone_from(zones);
         self.spawned.clone_from(spawned);
-        (self.commands, self.hosts_recruits) = (*commands, *hosts_recruits);
-        (self.rows_moved, self.doubt_targets) = (*rows_moved, *doubt_targets);
+        (self.commands, self.hosts_new_units) = (*commands, *hosts_new_units);
+        (self.rows_moved, self.recheck_targets) = (*rows_moved, *recheck_targets);
     }
 }

@@ -1,6 +1,6 @@
 //! Projectiles in flight.
 
-use super::{Cause, DamageSource, Dealer, Dice, NO_ROW, Trail, UnitId};
+use super::{Cause, DamageSource, Dealer, Dice, NO_ROW, Provenance, UnitId};
 use crate::lanes::LANES;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ pub(crate) struct Shot {
     pub projectile: u32,
     pub target: UnitId,
     pub source: DamageSource,
-    pub trail: Trail,
+    pub provenance: Provenance,
     pub dice: Dice,
     pub scale: f32,
     pub origin: Vec2,
@@ -34,8 +34,8 @@ pub(crate) enum Payload {
 impl Shot {
     #[inline(always)]
     pub fn cause(&self, aim: Vec2, target: Option<u32>) -> Cause {
-        let Self { dealer, source, trail, dice, scale, origin, .. } = *self;
-        Cause { dealer, source, trail, dice, scale, origin, aim, target }
+        let Self { dealer, source, provenance, dice, scale, origin, .. } = *self;
+        Cause { dealer, source, provenance, dice, scale, origin, aim, target }
     }
 }
 

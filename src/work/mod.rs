@@ -1,8 +1,8 @@
 //! How work is spread over threads and timed. Knows nothing of space or combat.
 
-mod crew;
 mod profile;
+mod sharing;
 
-pub(crate) use crew::{on_each, share, with_helpers};
 pub use profile::{Pass, Profile};
 pub(crate) use profile::{Stopwatch, timed, zone};
+pub(crate) use sharing::{on_each, share, with_helpers};

@@ -61,7 +61,7 @@ impl Battle {
 
     pub(in crate::battle) fn record_tick(&mut self) {
         let Some(every) = self.journal.as_ref().map(|journal| journal.keyframe_every) else { return };
-        let vetoes = self.gunnery.hook.as_ref().map(|_| self.gunnery.vetoes.clone());
+        let vetoes = self.fire_control.hook.as_ref().map(|_| self.fire_control.vetoes.clone());
         let entry = Entry::Tick { tick: self.tick(), checksum: self.checksum(), vetoes };
         self.journal.iter_mut().for_each(|journal| journal.replay.entries.push(entry.clone()));
         if self.tick().is_multiple_of(every) {

@@ -6,7 +6,7 @@ mod playback;
 pub(super) use journal::{Bookmark, Journal};
 pub use playback::{Playback, PlaybackError};
 
-use super::gunnery::Veto;
+use super::fire_control::Veto;
 use super::saves::{self, Format, LoadError};
 use super::{Command, SIMULATION_VERSION};
 use crate::rules::Rules;

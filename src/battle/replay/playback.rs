@@ -1,10 +1,10 @@
 //! Plays a replay, and checks it.
 
 use super::{Entry, Keyframe, Replay};
-use crate::battle::gunnery::Veto;
+use crate::battle::fire_control::Veto;
 use crate::battle::saves::{self, Dictionary, Format, LoadError, Save, Translate};
 use crate::battle::{Battle, Config, DamageHook, Field, FireHook, Space};
-use crate::passes::LineOfFire;
+use crate::state::LineOfFire;
 use std::sync::Arc;
 
 /// Why a playback stopped.
@@ -91,9 +91,10 @@ impl Playback {
                 Entry::Keyframe(Keyframe { jump, .. }) if *jump || !exact => self.enter(self.next - 1, true)?,
                 Entry::Keyframe(_) => {}
                 &Entry::Tick { tick, checksum: recorded, ref vetoes } => {
-                    self.battle.gunnery.hook = vetoes.as_deref().map(|vetoes| Box::new(Recorded::new(vetoes)) as _);
+                    self.battle.fire_control.hook =
+                        vetoes.as_deref().map(|vetoes| Box::new(Recorded::new(vetoes)) as _);
                     self.battle.step();
-                    self.battle.gunnery.hook = None;
+                    self.battle.fire_control.hook = None;
                     let next = self.replay.entries.get(self.next);
                     if !exact && matches!(next, Some(Entry::Keyframe(Keyframe { jump: false, .. }))) {
                         self.enter(self.next, true)?;

@@ -1,13 +1,13 @@
 //! Makes an image of a battle.
 
-use super::image::{BuffRecord, Image, SheetRecord, ShotRecord, UnitRecord, WholeRecord};
+use super::image::{BuffRecord, Image, ShotRecord, StatBlockRecord, UnitRecord, WholeRecord};
 use crate::battle::Battle;
 use crate::rules::{Definition, FactionId, Time};
-use crate::state::{Extras, Loadout, NO_ROW, PoolState, Relations, Sheet, Sheets, State, column, flag};
+use crate::state::{Extras, Loadout, NO_ROW, PoolState, Relations, StatBlock, StatBlocks, State, column, flag};
 use glam::Vec2;
 use hashbrown::HashMap;
 
-/// Numbers sheets from 1 as they come. A battle's own ids for them depend on how its work was shared, and on units
+/// Numbers stat blocks from 1 as they come. A battle's own ids for them depend on how its work was shared, and on units
 /// that an audience may not see.
 #[derive(Default)]
 pub(crate) struct Numbering(HashMap<u32, u32>);
@@ -20,7 +20,7 @@ impl Numbering {
 }
 
 impl Image {
-    /// With the units of some rows. It has the battle's own numbers for sheets until they are gathered.
+    /// With the units of some rows. It has the battle's own numbers for stat blocks until they are gathered.
     pub fn of(battle: &Battle, rows: impl Iterator<Item = usize>) -> Self {
         let state = &battle.state;
         let flights = state.shots.iter().flat_map(|page| page.iter()).map(|(shot, flight)| ShotRecord {
@@ -35,7 +35,7 @@ impl Image {
         zones.sort_unstable_by_key(|zone| zone.id);
         Self {
             whole: WholeRecord { tally: battle.tally(), ..whole(state) },
-            sheets: Default::default(),
+            stat_blocks: Default::default(),
             units: units(state, rows),
             shots,
             zones,
@@ -44,20 +44,20 @@ impl Image {
         }
     }
 
-    /// Adds a record of each sheet that the others name, under the number that `renumber` gives it.
-    pub fn gather_sheets(&mut self, sheets: &Sheets, mut renumber: impl FnMut(u32, &Sheet) -> u32) {
+    /// Adds a record of each stat block that the others name, under the number that `renumber` gives it.
+    pub fn gather_stat_blocks(&mut self, stat_blocks: &StatBlocks, mut renumber: impl FnMut(u32, &StatBlock) -> u32) {
         let of_units = self.units.iter_mut().flat_map(|unit| {
-            std::iter::once(&mut unit.sheet).chain(unit.buffs.iter_mut().map(|buff| &mut buff.dealer.sheet))
+            std::iter::once(&mut unit.stat_block).chain(unit.buffs.iter_mut().map(|buff| &mut buff.dealer.stat_block))
         });
-        let of_shots = self.shots.iter_mut().map(|record| &mut record.shot.dealer.sheet);
-        let named = of_units.chain(of_shots).chain(self.zones.iter_mut().map(|zone| &mut zone.cause.dealer.sheet));
-        for number in named.filter(|number| **number != Sheets::NOBODY) {
-            let sheet = sheets.get(*number);
-            *number = renumber(*number, sheet);
-            self.sheets.entry(*number).or_insert_with(|| SheetRecord {
-                loadout: Loadout::clone(&sheet.key.loadout),
-                condition: sheet.key.condition.clone(),
-                upgrades: sheet.upgrades.to_vec(),
+        let of_shots = self.shots.iter_mut().map(|record| &mut record.shot.dealer.stat_block);
+        let named = of_units.chain(of_shots).chain(self.zones.iter_mut().map(|zone| &mut zone.cause.dealer.stat_block));
+        for number in named.filter(|number| **number != StatBlocks::NOBODY) {
+            let stat_block = stat_blocks.get(*number);
+            *number = renumber(*number, stat_block);
+            self.stat_blocks.entry(*number).or_insert_with(|| StatBlockRecord {
+                loadout: Loadout::clone(&stat_block.key.loadout),
+                condition: stat_block.key.condition.clone(),
+                upgrades: stat_block.upgrades.to_vec(),
             });
         }
     }
@@ -70,7 +70,7 @@ fn whole(state: &State) -> WholeRecord {
         tick: facts.now,
         seed: facts.seed,
         commands: state.commands,
-        hosts_recruits: state.hosts_recruits,
+        hosts_new_units: state.hosts_new_units,
         slots,
         vacancies: vacancies.collect(),
         ..WholeRecord::default()
@@ -82,7 +82,7 @@ fn whole(state: &State) -> WholeRecord {
             factions.clone().take(faction.index()).map(|b| (faction, b, facts.relations.between(faction, b)));
         whole.relations.extend(relations.filter(|&(a, b, relation)| relation != usual.between(a, b)));
 
-        let (first, now) = (&facts.rules.0.factions[faction.index()].upgrades, facts.sheets.upgrades(faction));
+        let (first, now) = (&facts.rules.0.factions[faction.index()].upgrades, facts.stat_blocks.upgrades(faction));
         let lost = first.iter().filter(|had| now.iter().all(|has| has.0 != had.0)).map(|had| (had.0, 0));
         let changed = lost.chain(now.iter().copied().filter(|has| !first.contains(has)));
         whole.upgrades.extend(changed.map(|(upgrade, level)| (faction, upgrade, level)));
@@ -91,15 +91,15 @@ fn whole(state: &State) -> WholeRecord {
 }
 
 fn units(state: &State, rows: impl Iterator<Item = usize>) -> Vec<UnitRecord> {
-    read_columns!(state, id: Id, user_data: UserData, x: X, y: Y, sheet: Sheet, home: Home, ordinal: Ordinal);
-    read_columns!(state, alive: Alive, calm_at: CalmAt, flags: Flags, duty: CurrentDuty, goal_x: GoalX, goal_y: GoalY);
+    read_columns!(state, id: Id, user_data: UserData, x: X, y: Y, stat_block: StatBlock, home: Home, ordinal: Ordinal);
+    read_columns!(state, alive: Alive, combat_ends: CombatEnds, flags: Flags, order_kind: CurrentOrder, goal_x: GoalX, goal_y: GoalY);
     read_columns!(state, queued: Queued, target: Target, reach: Reach, speed: Speed, step_x: StepX, step_y: StepY);
     read_columns!(state, reload: FirstReload, other_reloads: OtherReloads, facing_x: FacingX, facing_y: FacingY);
     read_columns!(state, health: Health, max_health: MaxHealth, pool_states: PoolStates, buffs: ActiveBuffs);
     read_columns!(state, died_at: DiedAt, extras: AnyExtras);
     let (tables, now) = (&*state.facts.rules.0, Time::at(state.facts.now));
     let record = |row: usize| {
-        let own = state.facts.sheets.get(sheet[row]);
+        let own = state.facts.stat_blocks.get(stat_block[row]);
         let pools = tables.kinds[own.kind.index()]
             .pools
             .iter()
@@ -111,7 +111,7 @@ fn units(state: &State, rows: impl Iterator<Item = usize>) -> Vec<UnitRecord> {
             next_pulse: buff.next_pulse(),
             dealer: buff.dealer,
             charge: buff.charge,
-            trail: buff.trail(),
+            provenance: buff.provenance(),
         });
         let running = |extras: &Extras| extras.timers.iter().copied().filter(|timer| timer.until > now).collect();
         UnitRecord {
@@ -124,16 +124,16 @@ fn units(state: &State, rows: impl Iterator<Item = usize>) -> Vec<UnitRecord> {
             max_health: max_health[row],
             home: home[row],
             alive: alive[row],
-            duty: duty[row],
+            order_kind: order_kind[row],
             goal: Vec2::new(goal_x[row], goal_y[row]),
             reach: reach[row],
             speed: speed[row],
             ordinal: ordinal[row],
             pools: pools.collect(),
             flags: flags[row] & flag::REMEMBERED,
-            sheet: sheet[row],
+            stat_block: stat_block[row],
             target: target[row],
-            calm_at: calm_at[row].get(),
+            combat_ends: combat_ends[row].get(),
             died_at: died_at[row],
             reloads: std::iter::once(reload[row]).chain(other_reloads[row].iter().copied()).collect(),
             queued: queued[row].to_vec(),

@@ -6,8 +6,8 @@
 use crate::rules::{BuffId, FactionId, PoolId, Time, UpgradeId};
 use crate::state::events::Events;
 use crate::state::{
-    ActiveZone, Condition, Dealer, Duty, Extras, Link, Loadout, Order, PoolState, Relation, Reload, Shot, SightMask,
-    Tally, Trail, UnitId,
+    ActiveZone, Condition, Dealer, Extras, Link, Loadout, Order, OrderKind, PoolState, Provenance, Relation, Reload,
+    Shot, SightMask, Tally, UnitId,
 };
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 pub(crate) struct Image {
     pub whole: WholeRecord,
     /// By the numbers that the other records use. 0 is nobody's, and has no record.
-    pub sheets: BTreeMap<u32, SheetRecord>,
+    pub stat_blocks: BTreeMap<u32, StatBlockRecord>,
     /// In row order.
     pub units: Vec<UnitRecord>,
     /// In id order, like the zones.
@@ -35,7 +35,7 @@ pub(crate) struct WholeRecord {
     pub seed: u64,
     pub commands: u32,
     pub tally: Tally,
-    pub hosts_recruits: bool,
+    pub hosts_new_units: bool,
     pub slots: u32,
     pub vacancies: Vec<UnitId>,
     pub spawned: Vec<(FactionId, u32)>,
@@ -45,7 +45,7 @@ pub(crate) struct WholeRecord {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct SheetRecord {
+pub(crate) struct StatBlockRecord {
     pub loadout: Loadout,
     pub condition: Condition,
     pub upgrades: Vec<(UpgradeId, u32)>,
@@ -63,7 +63,7 @@ pub(crate) struct UnitRecord {
     pub max_health: f32,
     pub home: Vec2,
     pub alive: bool,
-    pub duty: Duty,
+    pub order_kind: OrderKind,
     pub goal: Vec2,
     pub reach: f32,
     pub speed: f32,
@@ -71,9 +71,9 @@ pub(crate) struct UnitRecord {
     /// Each besides health, with its value and its maximum.
     pub pools: Vec<(PoolId, f64, f32)>,
     pub flags: u32,
-    pub sheet: u32,
+    pub stat_block: u32,
     pub target: UnitId,
-    pub calm_at: u32,
+    pub combat_ends: u32,
     pub died_at: u32,
     pub reloads: SmallVec<[Reload; 2]>,
     pub queued: Vec<Order>,
@@ -91,7 +91,7 @@ pub(crate) struct BuffRecord {
     pub next_pulse: Time,
     pub dealer: Dealer,
     pub charge: f32,
-    pub trail: Trail,
+    pub provenance: Provenance,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

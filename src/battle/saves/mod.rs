@@ -11,7 +11,7 @@ mod vetting;
 pub(crate) use capture::Numbering;
 pub(crate) use envelope::{Format, encode_onto, open, seal};
 pub use error::LoadError;
-pub(crate) use image::{Image, SheetRecord, ShotRecord, UnitRecord};
+pub(crate) use image::{Image, ShotRecord, StatBlockRecord, UnitRecord};
 pub(crate) use translate::{Dictionary, Translate, Vocabulary};
 
 use super::Battle;
@@ -31,7 +31,7 @@ impl Save {
     pub fn of(battle: &Battle) -> Self {
         let (rules, mut image) = (battle.rules(), Image::of(battle, 0..battle.unit_count()));
         let mut numbering = Numbering::default();
-        image.gather_sheets(&battle.state.facts.sheets, |id, _| numbering.of(id));
+        image.gather_stat_blocks(&battle.state.facts.stat_blocks, |id, _| numbering.of(id));
         Self {
             vocabulary: Vocabulary::of(rules),
             fingerprint: rules.fingerprint(),

@@ -1,9 +1,9 @@
 //! Turns the ids of one rule set into those of another, by name. It also refuses ids that stand for nothing.
 
 use super::LoadError;
-use super::image::{BuffRecord, Image, SheetRecord, ShotRecord, UnitRecord};
+use super::image::{BuffRecord, Image, ShotRecord, StatBlockRecord, UnitRecord};
 use crate::battle::{BuffApplication, Damage, Mover, PoolSwitch, Spawn};
-use crate::passes::Recruit;
+use crate::engine::NewUnit;
 use crate::rules::tables::Form;
 use crate::rules::{
     Definition, Goods, Immunity, LISTS, Modifier, Override, ProcId, ProjectileId, Rules, SORTS, Source, TagId, Tags,
@@ -11,8 +11,8 @@ use crate::rules::{
 };
 use crate::state::events::{BuffEvent, CastEvent, CustomEffect, Death, Events, Hit, Loot, PoolEvent};
 use crate::state::{
-    ActiveZone, Cast, Extras, Link, Order, Payload, PoolLink, PoolState, Relation, SightMask, Target, Timer, TimerKey,
-    Trail, UnitId,
+    ActiveZone, Cast, Extras, Link, Order, Payload, PoolLink, PoolState, Provenance, Relation, SightMask, Target,
+    Timer, TimerKey, UnitId,
 };
 use serde::{Deserialize, Serialize};
 
@@ -109,7 +109,7 @@ translate! {
     <T> for Vec<T> {} |items, dictionary| each(items, dictionary);
     <T> for Option<T> {} |item, dictionary| each(item, dictionary);
 
-    for Recruit { kind, faction };
+    for NewUnit { kind, faction };
     for Spawn { 0 };
     for Form { damage_type, attack_type };
     for Damage { form };
@@ -150,9 +150,9 @@ translate! {
         Ok::<_, LoadError>(())
     };
 
-    for Trail {} |trail, dictionary| {
-        let mut ability = trail.ability();
-        ability.translate(dictionary).map(|()| *trail = trail.with_ability(ability))
+    for Provenance {} |provenance, dictionary| {
+        let mut ability = provenance.ability();
+        ability.translate(dictionary).map(|()| *provenance = provenance.with_ability(ability))
     };
     for Timer {} |timer, dictionary| match &mut timer.key {
         TimerKey::Cooldown(id) | TimerKey::Charge(id) => id.translate(dictionary),
@@ -167,28 +167,28 @@ translate! {
     for PoolState { pool };
     for PoolLink { pool };
     for Link { pools };
-    for BuffRecord { id, trail };
+    for BuffRecord { id, provenance };
     for UnitRecord { pools, pool_states, buffs } |unit, dictionary| {
         each(unit.link.as_deref_mut(), dictionary).and(each(unit.extras.as_deref_mut(), dictionary))
     };
-    for ShotRecord { shot.trail } |record, dictionary| match &mut record.shot.payload {
+    for ShotRecord { shot.provenance } |record, dictionary| match &mut record.shot.payload {
         Payload::Weapon(place) => dictionary.place::<WeaponId>(place),
         Payload::Volley(place) => dictionary.place::<VolleyId>(place),
     }
     .and(dictionary.place::<ProjectileId>(&mut record.shot.projectile));
-    for ActiveZone { cause.trail } |zone, dictionary| dictionary.place::<ZoneId>(&mut zone.zone);
-    for SheetRecord {
+    for ActiveZone { cause.provenance } |zone, dictionary| dictionary.place::<ZoneId>(&mut zone.zone);
+    for StatBlockRecord {
         loadout.kind, loadout.faction, loadout.items, loadout.immunities, loadout.abilities, loadout.aura_switches,
         condition.charmed_by, upgrades
-    } |sheet, dictionary| {
-        each(&mut sheet.condition.buffs, dictionary)
-            .and(each(sheet.loadout.sources.iter_mut().map(|named| std::sync::Arc::make_mut(&mut named.1)), dictionary))
-            .and(dictionary.tags(&mut sheet.loadout.added_tags))
-            .and(dictionary.tags(&mut sheet.loadout.removed_tags))
+    } |stat_block, dictionary| {
+        each(&mut stat_block.condition.buffs, dictionary)
+            .and(each(stat_block.loadout.sources.iter_mut().map(|named| std::sync::Arc::make_mut(&mut named.1)), dictionary))
+            .and(dictionary.tags(&mut stat_block.loadout.added_tags))
+            .and(dictionary.tags(&mut stat_block.loadout.removed_tags))
     };
     for Image { whole.relations, whole.upgrades, whole.sight } |image, dictionary| {
         dictionary.keep_known(&mut image.whole.spawned);
-        each(image.sheets.values_mut(), dictionary)
+        each(image.stat_blocks.values_mut(), dictionary)
             .and(image.units.translate(dictionary))
             .and(image.shots.translate(dictionary))
             .and(image.zones.translate(dictionary))

@@ -1,7 +1,7 @@
 //! Refuses an image with a number that no battle could have reached, before anything is built from it.
 
 use super::LoadError;
-use super::image::{Image, SheetRecord, ShotRecord, UnitRecord};
+use super::image::{Image, ShotRecord, StatBlockRecord, UnitRecord};
 use crate::limits::{MAX_CHAIN_DEPTH, MAX_INSTANCES, MAX_ITEMS, MAX_LEVEL, MAX_TICKS, MAX_UNITS, MAX_VALUE};
 use crate::rules::Time;
 use crate::space::{AreaError, Index};
@@ -23,7 +23,7 @@ type Fault = Result<(), &'static str>;
 pub(super) fn vet(image: &Image) -> Result<(), LoadError> {
     let (now, fault) = (image.whole.tick, |of: &str, what| LoadError::Invalid(format!("{of} is out of range: {what}")));
     whole(image).map_err(|what| fault("the battle", what))?;
-    image.sheets.values().try_for_each(sheet).map_err(|what| fault("a loadout", what))?;
+    image.stat_blocks.values().try_for_each(stat_block).map_err(|what| fault("a loadout", what))?;
     image.shots.iter().try_for_each(|it| shot(it, now)).map_err(|what| fault("a shot", what))?;
     image.units.iter().try_for_each(|it| unit(it, now).map_err(|what| fault(&format!("unit {}", it.id), what)))
 }
@@ -43,7 +43,7 @@ fn whole(Image { whole, zones, pending, published, .. }: &Image) -> Fault {
     Ok(())
 }
 
-fn sheet(SheetRecord { loadout, condition, upgrades }: &SheetRecord) -> Fault {
+fn stat_block(StatBlockRecord { loadout, condition, upgrades }: &StatBlockRecord) -> Fault {
     require! {
         "the level": is_level(loadout.level) && condition.level.is_none_or(is_level),
         "the number of items": loadout.items.len() <= MAX_ITEMS,
@@ -78,11 +78,11 @@ fn unit(unit: &UnitRecord, now: u32) -> Fault {
             state.changed_at <= Some(now) && are_times([state.next_pulse]) && (0.0..=1.0).contains(&state.share_put_by)
         }),
         "a linked pool": link_values.into_iter().all(|value| value.abs() <= LARGE),
-        "a timer": unit.died_at <= now && are_times([Time::at(unit.calm_at)]),
+        "a timer": unit.died_at <= now && are_times([Time::at(unit.combat_ends)]),
         "a reload": !unit.reloads.is_empty() && are_times(unit.reloads.iter().map(|reload| reload.at())),
         "an order": unit.queued.iter().all(|order| order.split().1.is_none_or(is_place)),
         "a buff": unit.buffs.iter().all(|buff| {
-            are_times([buff.ends, buff.next_pulse]) && is_amount(buff.charge.abs()) && buff.trail.depth <= MAX_CHAIN_DEPTH + 1
+            are_times([buff.ends, buff.next_pulse]) && is_amount(buff.charge.abs()) && buff.provenance.depth <= MAX_CHAIN_DEPTH + 1
         }),
         "the number of buffs": unit.buffs.chunk_by(|a, b| a.id == b.id).all(|alike| alike.len() <= MAX_INSTANCES.into()),
     }
@@ -111,7 +111,7 @@ fn extras(extras: &Extras) -> Fault {
 }
 
 fn is_cause(cause: &Cause) -> bool {
-    let in_range = (0.0..=MAX_VALUE).contains(&cause.scale) && cause.trail.depth <= MAX_CHAIN_DEPTH + 1;
+    let in_range = (0.0..=MAX_VALUE).contains(&cause.scale) && cause.provenance.depth <= MAX_CHAIN_DEPTH + 1;
     in_range && is_near_world(cause.origin) && is_near_world(cause.aim)
 }
 

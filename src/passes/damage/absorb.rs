@@ -1,12 +1,12 @@
 //! The absorb stage: hooks first, then buffs, then shield pools. What they cannot take carries on.
 
-use super::Entry;
+use super::entry::Entry;
 use super::kernel::{Lanes, through_armor};
 use crate::lanes::{greater, lesser, snap};
-use crate::passes::Actor;
 use crate::rules::{DamageTypeId, Definition, StatId};
 use crate::state::events::Removal;
 use crate::state::{Hit, flag};
+use crate::unit::{Actor, buffs, pools};
 
 /// The parts of one hit.
 struct Parts<'a> {
@@ -53,12 +53,12 @@ impl Parts<'_> {
     }
 }
 
-pub(super) fn absorb(victim: &mut Actor<'_, '_>, hit: &Hit, lane: usize, entry: &mut Entry, lanes: &mut Lanes) {
+pub(crate) fn absorb(victim: &mut Actor<'_, '_>, hit: &Hit, lane: usize, entry: &mut Entry, lanes: &mut Lanes) {
     const ALL: u64 = u64::MAX;
     if victim.is_dead() {
         return;
     }
-    victim.trail = hit.trail;
+    victim.provenance = hit.provenance;
     let (least, penetration) =
         (lesser(lanes.unmitigated[lane], victim.tables.tuning.minimum_damage), lanes.penetration[lane]);
     let (before, mut parts) = (lanes.amount[lane], Parts { lanes, first: lane, entry });
@@ -67,7 +67,7 @@ pub(super) fn absorb(victim: &mut Actor<'_, '_>, hit: &Hit, lane: usize, entry: 
     parts.take(ALL, hit.absorbed);
 
     let mut spent = false;
-    let may_absorb = victim.sheet.buffs_absorb || victim.has(flag::STALE);
+    let may_absorb = victim.stat_block.buffs_absorb || victim.has(flag::STALE);
     for buff in may_absorb.then(|| victim.me.buffs[victim.at].iter_mut()).into_iter().flatten() {
         let types = victim.tables.buffs[buff.id.index()].absorbed_types;
         if types != 0 {
@@ -76,22 +76,22 @@ pub(super) fn absorb(victim: &mut Actor<'_, '_>, hit: &Hit, lane: usize, entry: 
         }
     }
     if spent {
-        victim.remove_buffs(Removal::Broken, |buff, def| def.absorb > 0.0 && buff.charge == 0.0);
+        buffs::remove(victim, Removal::Broken, |buff, def| def.absorb > 0.0 && buff.charge == 0.0);
     }
 
-    let armor = victim.sheet.stat(StatId::SHIELD_ARMOR);
+    let armor = victim.stat_block.stat(StatId::SHIELD_ARMOR);
     let armored = armor != 0.0 && !hit.form.ignore_armor && hit.form.damage_type != DamageTypeId::TRUE;
     for pool in victim.kind().pools.iter().filter(|pool| pool.absorbs) {
         let mut left = parts.total(ALL);
-        if left > 0.0 && armored && *victim.cells(pool).value > pool.min && !victim.is_sealed(pool) {
+        if left > 0.0 && armored && *pools::cells(victim, pool).value > pool.min && !pools::is_sealed(victim, pool) {
             let through = through_armor(&victim.tables.tuning.armor, left.into(), armor.into(), penetration.into());
             let before = std::mem::replace(&mut left, greater(through.as_array()[0], lesser(least, parts.total(ALL))));
             parts.scale(ALL, before, left);
         }
         // An empty shield is struck too, which restarts its wait.
-        let change = victim.change_pool(pool, (-left).into(), hit.dealer.id);
+        let change = pools::change(victim, pool, (-left).into(), hit.dealer.id);
         if change.made < 0.0 {
-            let holds = *victim.cells(pool).value > pool.min;
+            let holds = *pools::cells(victim, pool).value > pool.min;
             parts.take(ALL, if holds { f32::MAX } else { (f64::from(left) * change.made / change.asked) as f32 });
         }
     }

@@ -1,35 +1,36 @@
 //! Takes a mitigated hit from its victim's health, and sends off what follows from it.
 
-use super::Entry;
-use crate::lanes::{lesser, snap, warm};
+use super::entry::Entry;
+use crate::effects::{Scene, TargetQuery, procs, rewards, spreading};
+use crate::lanes::{lesser, prefetch, snap};
 use crate::limits::MAX_VALUE;
-use crate::passes::seeker::Seeker;
-use crate::passes::{Actor, Chunk, Scene};
+use crate::passes::Chunk;
 use crate::rules::def::{RemoveOn, Trigger};
 use crate::rules::tables::{Damage, Grant};
 use crate::rules::{Definition, PoolId, StatId};
 use crate::state::events::{self, EventKinds, HitOutcome};
 use crate::state::{Cause, DamageSource, Hit, flag};
+use crate::unit::{Actor, buffs, casts, pools, targets};
 
 #[inline(always)]
-pub(super) fn warm_up(chunk: &Chunk<'_, '_>, hit: &Hit) {
+pub(crate) fn prefetch_for(chunk: &Chunk<'_, '_>, hit: &Hit) {
     let (bodies, row, at) = (chunk.scene.bodies, hit.victim as usize, hit.victim as usize - chunk.me.first);
-    warm(chunk.me.health, at);
-    warm(chunk.me.max_health, at);
-    warm(chunk.me.flags, at);
-    warm(bodies.x, row);
-    warm(bodies.y, row);
-    warm(bodies.calm_at, row);
+    prefetch(chunk.me.health, at);
+    prefetch(chunk.me.max_health, at);
+    prefetch(chunk.me.flags, at);
+    prefetch(bodies.x, row);
+    prefetch(bodies.y, row);
+    prefetch(bodies.combat_ends, row);
     let dealer = chunk.scene.facts.ids.row(hit.dealer.id).unwrap_or(row);
-    warm(bodies.calm_at, dealer);
+    prefetch(bodies.combat_ends, dealer);
     if chunk.scene.facts.subscribed.contains(EventKinds::HITS) {
-        warm(bodies.user_data, row);
-        warm(bodies.user_data, dealer);
+        prefetch(bodies.user_data, row);
+        prefetch(bodies.user_data, dealer);
     }
 }
 
 #[inline(always)]
-pub(super) fn apply(chunk: &mut Chunk<'_, '_>, hit: &Hit, entry: &Entry, amount: f32) {
+pub(crate) fn apply(chunk: &mut Chunk<'_, '_>, hit: &Hit, entry: &Entry, amount: f32) {
     let scene = chunk.scene;
     let mut victim = chunk.actor(hit.victim as usize - chunk.me.first);
     if victim.is_dead() {
@@ -41,29 +42,29 @@ pub(super) fn apply(chunk: &mut Chunk<'_, '_>, hit: &Hit, entry: &Entry, amount:
         }
         return report(&mut victim, hit, entry, 0.0, 0.0);
     };
-    victim.trail = hit.trail;
-    let change = victim.change_pool(health, (-amount).into(), hit.dealer.id);
+    victim.provenance = hit.provenance;
+    let change = pools::change(&mut victim, health, (-amount).into(), hit.dealer.id);
     let applied = -change.made as f32;
     victim.out.tally.count_hit(-change.made);
     let overkill = if victim.is_dead() { (change.made - change.asked) as f32 } else { 0.0 };
     report(&mut victim, hit, entry, applied, overkill);
     if applied + entry.absorbed > 0.0 {
-        victim.break_buffs(RemoveOn::Damage);
+        buffs::break_on(&mut victim, RemoveOn::Damage);
         if victim.has(flag::HAS_EXTRAS) {
-            victim.disturb_cast();
+            casts::on_damage(&mut victim);
         }
     }
 
-    let calm_at = scene.facts.now + scene.tables.tuning.combat_ticks;
-    scene.bodies.calm_at[hit.victim as usize].set(calm_at);
-    if victim.sheet.offense.heeds_combat {
-        victim.heed_combat();
+    let combat_ends = scene.facts.now + scene.tables.tuning.combat_ticks;
+    scene.bodies.combat_ends[hit.victim as usize].set(combat_ends);
+    if victim.stat_block.offense.follows_combat {
+        pools::on_combat(&mut victim);
     }
     if let Some(dealer) = scene.facts.ids.row(hit.dealer.id) {
-        scene.bodies.calm_at[dealer].set(calm_at);
+        scene.bodies.combat_ends[dealer].set(combat_ends);
         answer(scene, &mut victim, hit, dealer as u32, applied);
     }
-    if victim.sheet.responds || !scene.tables.procs.is_empty() {
+    if victim.stat_block.responds || !scene.tables.procs.is_empty() {
         respond(scene, &mut victim, hit, applied);
     }
 
@@ -79,11 +80,11 @@ pub(super) fn apply(chunk: &mut Chunk<'_, '_>, hit: &Hit, entry: &Entry, amount:
 /// What comes back to the dealer: leech, thorns, and the victim's anger.
 #[inline(always)]
 fn answer(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, dealer: u32, applied: f32) {
-    let offense = &scene.facts.sheets.get(hit.dealer.sheet).offense;
+    let offense = &scene.facts.stat_blocks.get(hit.dealer.stat_block).offense;
     let mut send = |grant, scale| {
         victim.out.mail.deliveries.post(Cause { scale, ..hit.cause(hit.origin) }.delivery(dealer, grant))
     };
-    if offense.heeds_combat && dealer != hit.victim {
+    if offense.follows_combat && dealer != hit.victim {
         send(Grant::FOUGHT, 1.0);
     }
     if matches!(hit.source, DamageSource::Pulse | DamageSource::Reflection | DamageSource::Environment)
@@ -99,17 +100,17 @@ fn answer(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, dealer: u32, 
             }
         }
     }
-    let thorns = share_of_applied(victim.sheet.stat(StatId::THORNS));
+    let thorns = share_of_applied(victim.stat_block.stat(StatId::THORNS));
     if thorns > 0.0 && scene.tables.damage_types[hit.form.damage_type.index()].reflected {
         let mut cause = Cause::new(victim.as_dealer(), DamageSource::Reflection, hit.dice, victim.position());
-        cause.trail.depth = hit.trail.depth;
+        cause.provenance.depth = hit.provenance.depth;
         victim.out.mail.hits.post(Hit { victim: dealer, amount: thorns, ..scene.hit(Damage::PLAIN, &cause, hit.dice) });
     }
     if victim.me.flags[victim.at] & (flag::SEEKS | flag::HAS_TARGET) == flag::SEEKS
         && scene.bodies.alive[dealer as usize]
-        && Seeker::new(scene, victim.position(), victim.sheet).sees(&scene.bodies.body(dealer as usize))
+        && TargetQuery::new(scene, victim.position(), victim.stat_block).sees(&scene.bodies.body(dealer as usize))
     {
-        victim.set_target(hit.dealer.id, dealer);
+        targets::set_target(victim, hit.dealer.id, dealer);
         victim.set(flag::PROVOKED, true);
     }
 }
@@ -117,17 +118,19 @@ fn answer(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, dealer: u32, 
 /// Procs on both sides, threat, yields and flight.
 #[inline(never)]
 fn respond(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, applied: f32) {
-    let (cause, dealer) = (hit.cause(victim.position()), scene.facts.sheets.get(hit.dealer.sheet));
+    let (cause, dealer) = (hit.cause(victim.position()), scene.facts.stat_blocks.get(hit.dealer.stat_block));
     for (trigger, happened) in [(Trigger::DealDamage, true), (Trigger::Kill, victim.is_dead())] {
         if happened && dealer.reacts_to(trigger) {
             scene.trigger(trigger, &cause, Some(hit), victim.out);
         }
     }
     react(scene, victim, hit, Trigger::TakeDamage);
-    if victim.sheet.responds {
-        victim.resent(scene, &cause, applied);
-        victim.yield_to(hit);
-        if let Some(flee) = scene.tables.flee.filter(|_| scene.tables.factions[victim.sheet.faction.index()].wildlife) {
+    if victim.stat_block.responds {
+        spreading::on_hit(victim, scene, &cause, applied);
+        rewards::yield_to(victim, hit);
+        if let Some(flee) =
+            scene.tables.flee.filter(|_| scene.tables.factions[victim.stat_block.faction.index()].wildlife)
+        {
             victim.out.for_victims.push(cause.delivery(hit.victim, flee));
         }
     }
@@ -135,10 +138,10 @@ fn respond(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, applied: f32
 
 /// Offers a hit to its victim's procs, which aim at its dealer.
 fn react(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, trigger: Trigger) {
-    if victim.sheet.reacts_to(trigger) {
+    if victim.stat_block.reacts_to(trigger) {
         let dealer = scene.facts.ids.row(hit.dealer.id);
         let aim = dealer.map_or(victim.position(), |row| scene.bodies.position(row));
-        victim.trigger(scene, trigger, &hit.cause(aim).at(aim, dealer.map(|row| row as u32)), Some(hit));
+        procs::offer(victim, scene, trigger, &hit.cause(aim).at(aim, dealer.map(|row| row as u32)), Some(hit));
     }
 }
 
@@ -156,7 +159,7 @@ fn report(victim: &mut Actor<'_, '_>, hit: &Hit, entry: &Entry, applied: f32, ov
             damage_type: hit.form.damage_type,
             channel: hit.form.channel,
             source: hit.source,
-            ability: hit.trail.ability(),
+            ability: hit.provenance.ability(),
             position: victim.position(),
         };
         victim.out.events.hits.push(event);

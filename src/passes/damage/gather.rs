@@ -1,24 +1,25 @@
-//! Reads each hit's numbers from its dealer's and its victim's sheets, and rolls evasion and crits.
+//! Reads each hit's numbers from its dealer's and its victim's stat blocks, and rolls evasion and crits.
 
-use super::Entry;
+use super::entry::Entry;
 use super::kernel::{Lane, Lanes};
+use super::sorting::Key;
+use crate::effects::Scene;
 use crate::lanes::{greater, lesser};
 use crate::limits::{MAX_TYPES, MAX_VALUE};
-use crate::passes::Scene;
-use crate::passes::sorting::Key;
 use crate::rules::def::Channel;
 use crate::rules::{DamageTypeId, Definition, Immunity, StatId};
 use crate::state::events::HitOutcome;
-use crate::state::{Applied, DamageSource, Hit, Offense, Sheet};
+use crate::state::{Applied, DamageSource, Hit, Offense, StatBlock};
 
 #[inline(never)]
-pub(super) fn gather(scene: Scene<'_>, hits: &[Hit], order: &[Key], entries: &mut Vec<Entry>, lanes: &mut Lanes) {
+pub(crate) fn gather(scene: Scene<'_>, hits: &[Hit], order: &[Key], entries: &mut Vec<Entry>, lanes: &mut Lanes) {
     entries.clear();
     lanes.gathered.resize(hits.len(), Lane::default());
     lanes.damage_type.resize(hits.len(), DamageTypeId::PHYSICAL);
     for (lane, place) in order.iter().map(|key| key.place()).enumerate() {
         let hit = &hits[place];
-        let (victim, offense) = (scene.sheet(hit.victim), &scene.facts.sheets.get(hit.dealer.sheet).offense);
+        let (victim, offense) =
+            (scene.stat_block(hit.victim), &scene.facts.stat_blocks.get(hit.dealer.stat_block).offense);
         let (evaded, crit) = roll(scene, hit, victim, offense);
         let mut strike = Strike {
             scene,
@@ -69,7 +70,7 @@ pub(super) fn gather(scene: Scene<'_>, hits: &[Hit], order: &[Key], entries: &mu
 
 /// Whether a hit is evaded, and whether it is critical.
 #[inline(always)]
-fn roll(scene: Scene<'_>, hit: &Hit, victim: &Sheet, offense: &Offense) -> (bool, bool) {
+fn roll(scene: Scene<'_>, hit: &Hit, victim: &StatBlock, offense: &Offense) -> (bool, bool) {
     let evasion = lesser(victim.stat(StatId::EVADE_CHANCE), scene.tables.tuning.evade_cap);
     // Rolling when there is no chance costs less than a branch that a mixed army makes unpredictable.
     let [to_evade, to_crit] = hit.dice.against(scene.bodies.id[hit.victim as usize]).chances();
@@ -80,7 +81,7 @@ fn roll(scene: Scene<'_>, hit: &Hit, victim: &Sheet, offense: &Offense) -> (bool
 struct Strike<'a> {
     scene: Scene<'a>,
     hit: &'a Hit,
-    victim: &'a Sheet,
+    victim: &'a StatBlock,
     offense: &'a Offense,
     scale: f32,
     crit_factor: f32,

@@ -3,7 +3,7 @@
 use crate::lanes::{self, LANES, le, load, lt, snap_lanes, store, vectors};
 use crate::limits::MAX_VALUE;
 use crate::rules::DamageTypeId;
-use crate::rules::def::{ArmorModel, Rounding, Stage};
+use crate::rules::def::{ArmorModel, Rounding};
 use crate::rules::tables::{Armor, Tuning};
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
@@ -14,12 +14,12 @@ macro_rules! lanes {
         /// The numbers of one part of a hit.
         #[derive(Clone, Copy, Default, Pod, Zeroable)]
         #[repr(C)]
-        pub(super) struct Lane {
+        pub(crate) struct Lane {
             $($(#[$doc])* pub $field: f32,)*
         }
 
         #[derive(Default)]
-        pub(super) struct Lanes {
+        pub(crate) struct Lanes {
             /// Lanes as they are gathered: one store each, where the columns would take eight.
             pub gathered: Vec<Lane>,
             $(pub $field: Vec<f32>,)*
@@ -94,18 +94,18 @@ impl Lanes {
         }
     }
 
-    pub fn mitigate(&mut self, tuning: &Tuning, stages: &[Stage]) {
-        for stage in stages {
-            for at in self.vectors() {
-                let amount: f32x8 = load(&self.amount, at);
-                let mitigated = match stage {
-                    Stage::Armor => {
-                        through_armor(&tuning.armor, amount, load(&self.armor, at), load(&self.penetration, at))
-                    }
-                    _ => bounded(amount * load::<_, f32x8>(&self.matrix, at)),
-                };
-                store(&mut self.amount, at, mitigated);
-            }
+    pub fn apply_matrix(&mut self) {
+        for at in self.vectors() {
+            let amount = load::<_, f32x8>(&self.amount, at) * load::<_, f32x8>(&self.matrix, at);
+            store(&mut self.amount, at, bounded(amount));
+        }
+    }
+
+    pub fn apply_armor(&mut self, rules: &Armor) {
+        for at in self.vectors() {
+            let amount =
+                through_armor(rules, load(&self.amount, at), load(&self.armor, at), load(&self.penetration, at));
+            store(&mut self.amount, at, amount);
         }
     }
 
@@ -136,7 +136,7 @@ impl Lanes {
 }
 
 #[inline(always)]
-pub(super) fn through_armor(rules: &Armor, amount: f32x8, armor: f32x8, penetration: f32x8) -> f32x8 {
+pub(crate) fn through_armor(rules: &Armor, amount: f32x8, armor: f32x8, penetration: f32x8) -> f32x8 {
     let negative = lt(armor, f32x8::ZERO);
     let armor = negative.pick(armor, armor * (1.0 - penetration));
     let mut through = match rules.model {

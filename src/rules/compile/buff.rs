@@ -68,7 +68,7 @@ impl Compiler<'_> {
             removes: self.ids(at.key("removes"), &def.removes),
             remove_on,
             keep_on_death: def.keep_on_death,
-            alters_sheet: source != Source::default() || def.control.is_some() || remove_on != 0 || absorb > 0.0,
+            alters_stats: source != Source::default() || def.control.is_some() || remove_on != 0 || absorb > 0.0,
             source,
         }
     }

@@ -78,7 +78,7 @@ pub(super) fn compile(def: &RulesDef) -> (Tables, Result<(), RulesError>) {
         let flee = compiler.implied_buff(root.key("tuning").key("flee_time"), &fear, false);
         compiler.tables.flee = Some(add(&mut compiler.tables.grants, flee));
     }
-    compiler.tables.has_agendas =
+    compiler.tables.has_timers =
         !def.abilities.is_empty() || compiler.tables.kinds.iter().any(|kind| kind.roam.is_some());
     compiler.tables.buffs.append(&mut compiler.implied_buffs);
     (Tables { def: def.clone(), ..compiler.tables }, compiler.check.finish(()))

@@ -25,7 +25,6 @@ pub(super) fn compile(check: &mut Checker, at: At<'_>, def: &TuningDef) -> Tunin
         check.refuse(at.key("stage_order"), "list \"matrix\", \"armor\" and \"absorb\", once each");
         order = &STAGES;
     }
-    let mut sides = order.split(|&stage| stage == Stage::Absorb).map(<[Stage]>::to_vec);
 
     let caps = at.key("caps");
     let mut cap = |key, cap, default| check.ratio(caps.key(key), cap, default, CHANCE);
@@ -35,8 +34,7 @@ pub(super) fn compile(check: &mut Checker, at: At<'_>, def: &TuningDef) -> Tunin
         scan_ticks,
         combat_ticks,
         least_attack_interval,
-        before_absorb: sides.next().unwrap_or_default(),
-        after_absorb: sides.next().unwrap_or_default(),
+        stages: order.to_vec(),
         resistance_cap: cap("resistance", def.caps.resistance, 0.75),
         evade_cap: cap("evade", def.caps.evade, 0.75),
         crit_cap: cap("crit", def.caps.crit, 1.0),

@@ -110,7 +110,7 @@ pub(crate) enum Grant {
     Experience(f32),
     /// One of the target's procs has passed its matchers and its chance. The dealer is the other unit in the event.
     Proc(u32),
-    /// The target has died. The dealer has the killer's id and the sheet that the target died with.
+    /// The target has died. The dealer has the killer's id and the stat block that the target died with.
     Died,
 }
 

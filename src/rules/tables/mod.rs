@@ -69,7 +69,7 @@ pub(crate) struct Tables {
     pub attributes: Vec<(StatId, Vec<Modifier>)>,
     // What the rules use at all, so that a battle pays for nothing else.
     /// Whether there are abilities, or kinds that roam.
-    pub has_agendas: bool,
+    pub has_timers: bool,
     pub turns_slowly: bool,
     pub has_threat: bool,
     pub seeks_corpses: bool,
@@ -105,7 +105,7 @@ pub(crate) struct PoolStats {
 
 impl Tables {
     /// Whether a hit, a heal or a death could set off something that queries an area.
-    pub fn has_repercussions(&self) -> bool {
+    pub fn hits_query_space(&self) -> bool {
         self.has_threat || self.tuning.fog || !self.procs.is_empty()
     }
 

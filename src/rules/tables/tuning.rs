@@ -10,9 +10,8 @@ pub(crate) struct Tuning {
     pub range_padding: f32,
     pub scan_ticks: u32,
     pub armor: Armor,
-    /// The arithmetic stages on either side of the absorb stage.
-    pub before_absorb: Vec<Stage>,
-    pub after_absorb: Vec<Stage>,
+    /// The stages of mitigation, in their order.
+    pub stages: Vec<Stage>,
     pub rounding: Rounding,
     pub minimum_damage: f32,
     pub resistance_cap: f32,

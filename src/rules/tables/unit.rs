@@ -196,8 +196,8 @@ pub(crate) struct Buff {
     /// One bit for each [`RemoveOn`](crate::def::RemoveOn).
     pub remove_on: u8,
     pub keep_on_death: bool,
-    /// Whether carrying it makes any difference to a unit's sheet.
-    pub alters_sheet: bool,
+    /// Whether carrying it makes any difference to a unit's stat block.
+    pub alters_stats: bool,
 }
 
 impl Buff {

@@ -1,0 +1,121 @@
+//! Applies the effects that are not damage. They follow the hits of their wave.
+
+use super::sorting::{Key, Sorter};
+use crate::effects::grants;
+use crate::lanes::{pipelined, prefetch};
+use crate::passes::Chunk;
+use crate::rules::tables::Grant;
+use crate::rules::{BuffId, Definition, Time};
+use crate::state::events::EventKinds;
+use crate::state::{Delivery, Mail, Message, Split};
+use crate::unit::buffs;
+
+/// One worker's memory.
+#[derive(Default)]
+pub(crate) struct Grants {
+    deliveries: Vec<Delivery>,
+    /// Each is an inbox, and a place among its broadcasts.
+    broadcasts: Vec<(usize, usize)>,
+    /// The units that an aura must do more for than keep its buff up.
+    newcomers: Vec<usize>,
+}
+
+#[inline(never)]
+pub(crate) fn deliver<'m>(
+    chunk: &mut Chunk<'_, '_>,
+    bins: impl Iterator<Item = &'m [Delivery]>,
+    scratch: &mut Grants,
+    sorter: &mut Sorter,
+) {
+    let (deliveries, first) = (&mut scratch.deliveries, chunk.me.first);
+    deliveries.clear();
+    deliveries.append(&mut chunk.out.for_victims);
+    bins.for_each(|bin| deliveries.extend_from_slice(bin));
+    let (scene, stat_blocks) = (chunk.scene, &chunk.scene.facts.stat_blocks);
+    chunk.me.warm_buffs(scene.tables, deliveries.iter().map(|message| message.target as usize - first));
+    let ahead = |chunk: &Chunk<'_, '_>, key: &Key| {
+        prefetch(chunk.scene.bodies.stat_block, first + key.at());
+        prefetch(chunk.me.buffs, key.at());
+        prefetch(chunk.me.health, key.at());
+    };
+    pipelined(chunk, sorter.order(deliveries, first..first + chunk.me.len(), stat_blocks), ahead, |chunk, key| {
+        let delivery = &deliveries[key.place()];
+        grants::receive(&mut chunk.actor(key.at()), scene, delivery);
+    });
+}
+
+/// Broadcasts come last, one after another in an order that does not depend on who sent them when.
+#[inline(never)]
+pub(crate) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usize, scratch: &mut Grants) {
+    let (scene, first, Grants { broadcasts: order, newcomers, .. }) = (chunk.scene, chunk.me.first, scratch);
+    let get = |&(inbox, place): &(usize, usize)| inboxes[inbox].broadcasts.get(number, place);
+    order.clear();
+    order.extend(
+        inboxes
+            .iter()
+            .enumerate()
+            .flat_map(|(inbox, mail)| (0..mail.broadcasts.count_for(number)).map(move |place| (inbox, place))),
+    );
+    order.sort_unstable_by(|a, b| get(a).0.precedence(get(b).0, &scene.facts.stat_blocks));
+    let rows_of = |of_buffs: bool| {
+        let is_buff =
+            move |message: &Delivery| matches!(scene.tables.grants[message.grant as usize], Grant::Buff { .. });
+        let messages = order.iter().map(get).filter(move |(message, _)| is_buff(message) == of_buffs);
+        messages.flat_map(|(_, rows)| rows).map(|&row| row as usize - first)
+    };
+    chunk.me.warm_buffs(scene.tables, rows_of(true));
+    chunk.me.warm_threat(scene.tables, rows_of(false));
+    for (place, (message, rows)) in order.iter().map(get).enumerate() {
+        for &row in order.get(place + 1).map_or(&[][..], |next| get(next).1) {
+            prefetch(chunk.me.buffs, row as usize - first);
+            prefetch(chunk.me.health, row as usize - first);
+        }
+        match scene.tables.grants[message.grant as usize] {
+            Grant::Buff { buff, duration, from_aura: true } => {
+                let (def, ends) = (&scene.tables.buffs[buff.index()], Time::at(scene.facts.now) + duration);
+                let is_plain = def.only_lasts()
+                    && !(scene.facts.stat_blocks.any_resists_buffs() || scene.tables.buffs_grant_immunity)
+                    && !scene.facts.subscribed.contains(EventKinds::BUFFS);
+                let rows = rows.iter().map(|&row| row as usize - first);
+                newcomers.clear();
+                if is_plain {
+                    prolong(chunk, rows, buff, ends, message, newcomers)
+                } else {
+                    newcomers.extend(rows)
+                }
+                newcomers.iter().for_each(|&at| _ = buffs::apply(&mut chunk.actor(at), buff, duration, true, message));
+            }
+            ref grant => {
+                for &target in rows {
+                    grants::receive_other(
+                        &mut chunk.actor(target as usize - first),
+                        scene,
+                        grant,
+                        &Delivery { target, ..*message },
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// Keeps an aura's buff up on the living units that have it, which is nearly all that auras do. Lists the others.
+#[inline(always)]
+fn prolong(
+    Chunk { me, out, .. }: &mut Chunk<'_, '_>,
+    rows: impl ExactSizeIterator<Item = usize>,
+    buff: BuffId,
+    ends: Time,
+    message: &Delivery,
+    newcomers: &mut Vec<usize>,
+) {
+    let (count, buffs) = (rows.len(), &mut *me.buffs);
+    let health = &me.health[..buffs.len()];
+    for at in rows {
+        match buffs[at].find_mut(buff).filter(|_| health[at] > 0.0) {
+            Some(held) => held.renew(held.ends().max(ends), message),
+            None => newcomers.push(at),
+        }
+    }
+    out.tally.buff_applications += (count - newcomers.len()) as u64;
+}

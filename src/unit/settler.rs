@@ -1,0 +1,259 @@
+//! Ends a tick: moves everyone, then expires buffs, settles deaths and returns, and resolves the
+//! stats that changed. Between ticks, a unit is therefore always up to date.
+
+use super::refit::fit_pools;
+use super::reloads::fit_weapons;
+use super::{Actor, buffs, conduct, pools, rates, schedule};
+use crate::lanes::{Marks, pipelined, prefetch};
+use crate::rules::tables::Kind;
+use crate::rules::{Definition, PoolId};
+use crate::state::events::{EventKinds, Notice, PresenceChange, Removal};
+use crate::state::{
+    Cause, Condition, DamageSource, Dealer, Dice, Facts, Outbox, Reload, Rows, StatKey, category, flag,
+};
+use crate::work::{Stopwatch, timed};
+
+/// Rows in the hands of someone who may also change what other units see.
+pub(crate) struct Settler<'a, 'r> {
+    pub facts: &'a Facts,
+    pub rows: &'a mut Rows<'r>,
+    pub out: &'a mut Outbox,
+}
+
+impl Outbox {
+    pub fn resolve_new_blocks(&mut self, facts: &mut Facts, rows: &mut Rows<'_>) {
+        while let Some(row) = self.unresolved.pop() {
+            let key = Settler { facts, rows, out: self }.key(row as usize);
+            let stat_block = facts.stat_blocks.find_or_resolve(&facts.rules.0, key);
+            Settler { facts, rows, out: self }.adopt(row as usize, stat_block);
+        }
+    }
+}
+
+impl<'r> Settler<'_, 'r> {
+    #[inline(always)]
+    pub fn actor(&mut self, at: usize) -> Actor<'_, 'r> {
+        Actor::new(self.facts, &self.rows.bodies, &mut self.rows.internals, self.out, at)
+    }
+
+    pub fn visit_due(&mut self, stopwatch: &mut Stopwatch, marks: &mut Marks) {
+        let due = timed!(stopwatch, Expiry, {
+            let due = schedule::due(&self.rows.internals, self.facts.now, marks);
+            self.rows.internals.warm_timers(&self.facts.rules.0, due.iter().map(|&at| at as usize));
+            pipelined(
+                self,
+                due,
+                |settler, &at| settler.prefetch_for(at as usize),
+                |settler, &at| settler.expire(at as usize),
+            );
+            due
+        });
+        timed!(stopwatch, Modifiers, due.iter().for_each(|&at| self.refresh(at as usize)));
+    }
+
+    #[inline(always)]
+    fn prefetch_for(&self, at: usize) {
+        let Rows { bodies, internals } = &self.rows;
+        prefetch(bodies.stat_block, at);
+        prefetch(bodies.alive, at);
+        prefetch(bodies.category, at);
+        prefetch(internals.buffs, at);
+        prefetch(internals.health, at);
+        prefetch(internals.max_health, at);
+        prefetch(internals.health_rate, at);
+        prefetch(internals.flags, at);
+        prefetch(internals.speed, at);
+        prefetch(internals.order_kind, at);
+    }
+
+    /// Brings one unit up to date after a command.
+    pub fn settle(&mut self, at: usize) {
+        self.expire(at);
+        self.refresh(at);
+    }
+
+    #[inline(always)]
+    fn expire(&mut self, at: usize) {
+        let mut unit = self.actor(at);
+        let now = unit.now();
+        buffs::remove(&mut unit, Removal::Expired, |buff, _| buff.ends() <= now);
+        match (unit.is_standing(), unit.is_dead()) {
+            (true, false) => {}
+            (true, true) => self.become_corpse(at),
+            (false, false) => self.bring_to_life(at, PresenceChange::Revived),
+            (false, true) => self.tend_corpse(at),
+        }
+        if self.rows.internals.flags[at] & flag::HAS_EXTRAS != 0 {
+            self.settle_extras(at);
+        }
+    }
+
+    fn settle_extras(&mut self, at: usize) {
+        let Some(extras) = &mut self.rows.internals.extras[at] else { return };
+        if extras.vanishes_at.is_some_and(|tick| tick <= self.facts.now) {
+            self.out.corpses.push(self.rows.bodies.id[at]);
+        }
+        extras.blink.take().into_iter().for_each(|to| self.jump(at, to));
+    }
+
+    /// A jump is no step, so that a renderer does not draw the unit on its way.
+    fn jump(&mut self, at: usize, to: glam::Vec2) {
+        let Rows { bodies, internals } = &mut *self.rows;
+        ((bodies.x[at], bodies.y[at]), internals.step_x[at], internals.step_y[at]) = (to.into(), 0.0, 0.0);
+        internals.flags[at] |= if internals.flags[at] & flag::HOSTED == 0 { 0 } else { flag::JUMPED };
+        self.out.bodies_changed = true;
+    }
+
+    #[cold]
+    fn become_corpse(&mut self, at: usize) {
+        self.rows.bodies.alive[at] = false;
+        let mut unit = self.actor(at);
+        unit.me.died_at[at] = unit.facts.now;
+        buffs::remove(&mut unit, Removal::CarrierGone, |_, def| !def.keep_on_death);
+        if let Some(extras) = &mut unit.me.extras[at] {
+            extras.threat.clear();
+            extras.returning = false;
+        }
+        unit.go_stale();
+    }
+
+    #[cold]
+    fn tend_corpse(&mut self, at: usize) {
+        let mut unit = self.actor(at);
+        let (kind, id) = (unit.kind(), unit.id());
+        if corpse_ends(kind, unit.me.died_at[at]).is_none_or(|tick| tick > unit.facts.now) {
+            return;
+        }
+        let Some(respawn) = kind.respawn else { return self.out.corpses.push(id) };
+        for pool in &kind.pools {
+            let level = respawn.health.filter(|_| pool.id == PoolId::HEALTH).unwrap_or(pool.start);
+            let max = *pools::cells(&mut unit, pool).max;
+            pools::start(&mut unit, pool, level.of(max));
+        }
+        unit.me.extras[at].iter_mut().for_each(|extras| extras.experience *= respawn.experience_kept);
+        if let Some(buff) = respawn.buff {
+            let delivery =
+                Cause::new(Dealer::NOBODY, DamageSource::Environment, Dice(0), unit.position()).delivery(unit.row(), 0);
+            let duration = unit.tables.buffs[buff.index()].duration;
+            buffs::apply(&mut unit, buff, duration, false, &delivery);
+        }
+        if !respawn.in_place {
+            self.jump(at, self.rows.bodies.home[at]);
+        }
+        self.bring_to_life(at, PresenceChange::Respawned);
+    }
+
+    pub(crate) fn bring_to_life(&mut self, at: usize, change: PresenceChange) {
+        self.rows.bodies.alive[at] = true;
+        self.rows.bodies.combat_ends[at].set(0);
+        let mut unit = self.actor(at);
+        (unit.me.reload[at], unit.me.ready[at], unit.me.died_at[at]) = (Reload::default(), 0, 0);
+        unit.me.other_reloads[at].fill(Reload::default());
+        // Pulses that fell due while it lay dead are not owed.
+        for pool in &unit.kind().pools {
+            let value = *pools::cells(&mut unit, pool).value;
+            pools::time_empty_pulses(&mut unit, pool, value);
+        }
+        unit.set(flag::LOOK | flag::AURAS_DUE, true);
+        unit.go_stale();
+        unit.report_presence(change);
+    }
+
+    pub fn set_withdrawn(&mut self, at: usize, withdrawn: bool) {
+        if std::mem::replace(&mut self.rows.bodies.withdrawn[at], withdrawn) != withdrawn {
+            let mut unit = self.actor(at);
+            unit.set(flag::WITHDRAWN, withdrawn);
+            unit.set(flag::AURAS_DUE, true);
+            unit.go_stale();
+            unit.report_presence(if withdrawn { PresenceChange::Withdrawn } else { PresenceChange::Deployed });
+        }
+    }
+
+    /// What the unit's stat block was resolved from, and the condition that it is in now.
+    #[inline(always)]
+    fn condition(&self, at: usize) -> (&StatKey, Condition) {
+        let (stat_blocks, me) = (&self.facts.stat_blocks, &self.rows.internals);
+        let (held, extras) = (
+            &stat_blocks.get(self.rows.bodies.stat_block[at]).key,
+            (me.flags[at] & flag::HAS_EXTRAS != 0).then(|| me.extras[at].as_deref()),
+        );
+        (held, held.condition.updated(&me.buffs[at], extras.flatten(), &self.facts.rules.0, stat_blocks))
+    }
+
+    pub fn key(&self, at: usize) -> StatKey {
+        let (held, condition) = self.condition(at);
+        StatKey { loadout: held.loadout.clone(), condition }
+    }
+
+    /// Looks the unit's stat block up again if its buffs have changed, and sets its next visit.
+    #[inline(always)]
+    fn refresh(&mut self, at: usize) {
+        if self.rows.internals.flags[at] & flag::STALE == 0 {
+            return self.reschedule(at);
+        }
+        let (held, condition) = self.condition(at);
+        match self.facts.stat_blocks.find(&held.loadout, &condition) {
+            Some(stat_block) => self.adopt(at, stat_block),
+            None => self.out.unresolved.push((self.rows.bodies.first + at) as u32),
+        }
+    }
+
+    #[inline(always)]
+    fn reschedule(&mut self, at: usize) {
+        let mut unit = self.actor(at);
+        schedule::all(&mut unit);
+        rates::set_rates(&mut unit);
+        if !unit.is_standing() {
+            let ends = corpse_ends(unit.kind(), unit.me.died_at[at]);
+            ends.into_iter().for_each(|tick| unit.wake_by(tick.max(unit.facts.now + 1)));
+        }
+    }
+
+    /// Moves a unit to a stat block, and brings all that follows from its stat block and its order up to date.
+    pub fn adopt(&mut self, at: usize, id: u32) {
+        let (facts, bodies) = (self.facts, &mut self.rows.bodies);
+        let old_id = std::mem::replace(&mut bodies.stat_block[at], id);
+        let (old, new) = (facts.stat_blocks.get(old_id), facts.stat_blocks.get(id));
+        let newborn = old_id == crate::state::StatBlocks::NOBODY;
+        let reshaped = old.tags != new.tags || old.kind != new.kind || old.radius != new.radius;
+        if newborn || old.kind != new.kind || old.faction != new.faction {
+            (bodies.kind[at], bodies.faction[at], bodies.radius[at]) = (new.kind, new.faction, new.radius);
+        }
+
+        let mut unit = self.actor(at);
+        unit.set(flag::STALE, false);
+        if old_id != id {
+            fit_pools(&mut unit, (!newborn).then_some(old));
+            if old.weapons != new.weapons || old.faction != new.faction || old.detects != new.detects {
+                fit_weapons(&mut unit, old);
+            }
+            if old.auras != new.auras {
+                unit.set(flag::AURAS_DUE, true);
+            }
+            if unit.reports(EventKinds::STAT_CHANGES) && !newborn {
+                let unit_ref = unit.unit_ref();
+                unit.out.events.stat_changes.push(Notice { unit: unit_ref });
+            }
+        }
+        // A cast that this ends asks for the very flags that are being derived.
+        let stale = unit.has(flag::STALE);
+        conduct::derive_flags(&mut unit);
+        unit.set(flag::STALE, stale);
+
+        let pinned = if unit.has(flag::PUSHED) { 0 } else { category::PINNED };
+        let (standing, held) = (unit.is_standing() && !unit.has(flag::WITHDRAWN), &mut self.rows.bodies.category[at]);
+        let revision =
+            (*held & category::REVISION).wrapping_add(if reshaped && !newborn { category::NEXT_REVISION } else { 0 });
+        // Once the count has come full circle, an attacker could take it for unchanged.
+        self.out.recheck_targets |= reshaped && !newborn && revision == 0;
+        let category = if standing { new.category | pinned | revision } else { 0 };
+        // A corpse has no category here, but may be in an index of its own.
+        self.out.bodies_changed |= std::mem::replace(held, category) != category || !standing;
+        self.reschedule(at);
+    }
+}
+
+/// The tick on which a corpse respawns or is cleared away.
+fn corpse_ends(kind: &Kind, died_at: u32) -> Option<u32> {
+    kind.respawn.map(|respawn| respawn.ticks).or(kind.corpse_ticks).map(|ticks| died_at + ticks)
+}
