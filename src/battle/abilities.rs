@@ -1,6 +1,6 @@
 //! Casting, and reading cooldowns.
 
-use super::{Battle, Command, Error, Unit};
+use super::{Battle, Error, Unit};
 use crate::effects::{CastStart, casting};
 use crate::rules::{AbilityId, Definition, Time};
 use crate::space::AreaError;
@@ -54,15 +54,10 @@ impl Battle {
         outcomes[0].map_err(|refusal| Error::CannotCast(unit, refusal))
     }
 
-    /// Makes many casts from the same state of the battle, and returns what became of each.
-    ///
-    /// A cast may need the spatial index, which is rebuilt after anyone has moved or died. So this is
-    /// much quicker than many calls to [`Self::cast`].
-    pub fn cast_all(
+    pub(super) fn run_cast_all(
         &mut self,
         casts: &[(UnitId, AbilityId, Target)],
     ) -> Result<Vec<Result<CastStart, CastRefusal>>, Error> {
-        self.record(|| Command::Cast { casts: casts.into() });
         let checked =
             casts.iter().map(|&(unit, ability, target)| Ok((self.row(unit)?, self.known(ability)?, target.checked()?)));
         let (checked, tables): (Vec<_>, _) = (checked.collect::<Result<_, Error>>()?, &self.rules().0);
@@ -81,9 +76,7 @@ impl Battle {
         Ok(outcomes)
     }
 
-    /// Ends the units' casts, and forgets their queued ones. A cast that has not taken effect is refunded.
-    pub fn interrupt(&mut self, units: &[UnitId]) -> Result<(), Error> {
-        self.record(|| Command::Interrupt { units: units.into() });
+    pub(super) fn run_interrupt(&mut self, units: &[UnitId]) -> Result<(), Error> {
         self.edit(units, |settler, row| casts::abandon(&mut settler.actor(row)))
     }
 }
@@ -111,6 +104,7 @@ impl<'a> Unit<'a> {
 
     /// The cooldowns and charges of an ability, if it has that one.
     pub fn ability(&self, ability: AbilityId) -> Option<AbilityStatus> {
+        let ability = self.state.known(ability).ok()?;
         let def = self.abilities().contains(&ability).then(|| &self.state.facts.rules.0.abilities[ability.index()])?;
         let (now, countdown) =
             (Time::at(self.state.facts.now), |timer: &Timer| self.countdown(timer.from, timer.until));

@@ -1,6 +1,6 @@
 //! Applying, removing and reading buffs.
 
-use super::{Battle, Command, Error, Unit};
+use super::{Battle, Error, Unit};
 use crate::limits::MAX_SECONDS;
 use crate::rules::def::Control;
 use crate::rules::{BuffId, Definition, Time};
@@ -62,11 +62,7 @@ pub struct BuffStatus {
 }
 
 impl Battle {
-    /// Applies a buff. Returns how many of the units it took on: not the dead, the immune, or those
-    /// that already have it and cannot stack it.
-    pub fn apply_buff(&mut self, units: &[UnitId], buff: impl Into<BuffApplication>) -> Result<usize, Error> {
-        let buff = buff.into();
-        self.record(|| Command::ApplyBuff { units: units.into(), buff });
+    pub(super) fn run_apply_buff(&mut self, units: &[UnitId], buff: BuffApplication) -> Result<usize, Error> {
         let BuffApplication { buff, seconds, applier } = buff;
         let duration = match seconds {
             None => self.rules().0.buffs[self.known(buff)?.index()].duration,
@@ -92,9 +88,7 @@ impl Battle {
         Ok(applied)
     }
 
-    /// Removes every instance of a buff, dispellable or not. Returns how many there were.
-    pub fn remove_buff(&mut self, units: &[UnitId], buff: BuffId) -> Result<usize, Error> {
-        self.record(|| Command::RemoveBuff { units: units.into(), buff });
+    pub(super) fn run_remove_buff(&mut self, units: &[UnitId], buff: BuffId) -> Result<usize, Error> {
         let (buff, mut removed) = (self.known(buff)?, 0);
         self.edit(units, |settler, row| {
             removed += buffs::remove(&mut settler.actor(row), Removal::Dispelled, |held, _| held.id == buff)

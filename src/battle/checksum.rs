@@ -37,7 +37,7 @@ impl Battle {
             let [hostile, allied] = [Relation::Hostile, Relation::Allied].map(|it| facts.relations.with(faction, it));
             digest.word(hostile).word(allied).word(state.spawned[faction.index()]);
             digest.each(1, facts.stat_blocks.upgrades(faction), |digest, &(upgrade, level)| {
-                digest.pair(upgrade.0, level)
+                digest.pair(upgrade.number(), level)
             });
             digest.each(5, &facts.sight[faction.index()], |digest, mask| mask.digest(digest));
         }
@@ -46,7 +46,7 @@ impl Battle {
         digest.each(3, &state.links.of_child, |digest, (child, link)| {
             digest.word(child.to_bits()).word(link.parent.to_bits());
             digest.each(4, &link.pools, |digest, pool| {
-                digest.word(pool.pool.0).real(pool.own).real(pool.parent).real(pool.written)
+                digest.word(pool.pool.number()).real(pool.own).real(pool.parent).real(pool.written)
             })
         });
         digest.finish()
@@ -139,7 +139,7 @@ fn hash_pool_state<'a>(digest: &'a mut Digest, state: &PoolState) -> &'a mut Dig
         state.degenerating == Some(true),
     ];
     digest
-        .pair(state.pool.0, state.latch as u8)
+        .pair(state.pool.number(), state.latch as u8)
         .word(switches.into_iter().fold(0u8, |bits, on| bits << 1 | u8::from(on)));
     digest.word(state.changed_at.map_or(0, |tick| tick + 1)).word(state.next_pulse.0).real(state.share_put_by)
 }

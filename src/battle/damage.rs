@@ -1,7 +1,7 @@
 //! The host's own hits, heals and effects.
 
 use super::editing::RowList;
-use super::{Battle, Command, Error};
+use super::{Battle, Error};
 use crate::passes::Chunk;
 use crate::rules::def::Channel;
 use crate::rules::tables::{self, Effect, Form, Grant, Level};
@@ -59,11 +59,10 @@ impl Damage {
 }
 
 impl Battle {
-    /// Deals a hit to each unit, with all that follows from it.
-    pub fn damage(&mut self, victims: &[UnitId], damage: Damage) -> Result<(), Error> {
-        self.record(|| Command::Damage { victims: victims.into(), damage });
+    pub(super) fn run_damage(&mut self, victims: &[UnitId], damage: Damage) -> Result<(), Error> {
         let amount = Error::check_amount("damage", damage.amount)? as f32;
-        self.known(damage.form.damage_type).and(self.known(damage.form.attack_type))?;
+        let (damage_type, attack_type) = (self.known(damage.form.damage_type)?, self.known(damage.form.attack_type)?);
+        let form = Form { damage_type, attack_type, ..damage.form };
         let source = damage.source.unwrap_or(if damage.attacker.is_some() {
             DamageSource::Ability
         } else {
@@ -75,7 +74,7 @@ impl Battle {
                 out.mail.hits.post(Hit {
                     victim,
                     amount,
-                    form: damage.form,
+                    form,
                     source,
                     ..scene.hit(tables::Damage::PLAIN, cause, cause.dice)
                 });
@@ -85,9 +84,7 @@ impl Battle {
         Ok(())
     }
 
-    /// Heals each living unit. With a healer, its crit chance applies.
-    pub fn heal(&mut self, units: &[UnitId], amount: f32, healer: Option<UnitId>) -> Result<(), Error> {
-        self.record(|| Command::Heal { units: units.into(), amount, healer });
+    pub(super) fn run_heal(&mut self, units: &[UnitId], amount: f32, healer: Option<UnitId>) -> Result<(), Error> {
         let scale = Error::check_amount("heal", amount)? as f32;
         let causes = self.causes(units.iter().copied().map(Target::Unit), healer, DamageSource::Ability)?;
         self.post(false, |chunk| {
@@ -99,9 +96,7 @@ impl Battle {
         Ok(())
     }
 
-    /// Brings corpses back where they lie, with this much health: at least 1, at most their maximum.
-    pub fn revive(&mut self, units: &[UnitId], health: f64) -> Result<(), Error> {
-        self.record(|| Command::Revive { units: units.into(), health });
+    pub(super) fn run_revive(&mut self, units: &[UnitId], health: f64) -> Result<(), Error> {
         let health = Level { value: Error::check_amount("health", health)?, share: 0.0 };
         if let Some(&living) = units.iter().find(|&&unit| self.unit(unit).is_some_and(|unit| unit.is_alive())) {
             return Err(Error::NotDead(living));
@@ -109,12 +104,12 @@ impl Battle {
         self.edit(units, |settler, row| _ = pools::revive(&mut settler.actor(row), health))
     }
 
-    /// Runs one of the rules' named effects on each target, for a unit or for nobody.
-    ///
-    /// An effect with an area needs the spatial index, which is rebuilt after anyone has moved or died.
-    /// So pass many targets in one call.
-    pub fn run_effect(&mut self, effect: EffectId, targets: &[Target], by: Option<UnitId>) -> Result<(), Error> {
-        self.record(|| Command::RunEffect { effect, targets: targets.into(), by });
+    pub(super) fn run_run_effect(
+        &mut self,
+        effect: EffectId,
+        targets: &[Target],
+        by: Option<UnitId>,
+    ) -> Result<(), Error> {
         let effects = self.rules().0.named_effects[self.known(effect)?.index()];
         if by.is_none()
             && self.rules().0.any_effect(effects, &|effect| matches!(effect, Effect::Summon(_) | Effect::Move(_)))

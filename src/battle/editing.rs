@@ -11,8 +11,9 @@ use smallvec::SmallVec;
 pub(super) type RowList = SmallVec<[usize; 4]>;
 
 impl crate::state::State {
+    /// What an id is in the battle's rules. One that was kept across a swap of rules may have another index.
     pub(crate) fn known<Id: Definition>(&self, id: Id) -> Result<Id, Error> {
-        self.facts.rules.info(id).map(|_| id).ok_or(Error::UnknownDefinition { sort: Id::SORT, index: id.index() })
+        self.facts.rules.own(id).ok_or(Error::UnknownDefinition { sort: Id::SORT, index: id.index() })
     }
 }
 

@@ -1,14 +1,12 @@
 //! Reading and giving experience.
 
-use super::{Battle, Command, Error, Unit};
+use super::{Battle, Error, Unit};
 use crate::rules::Definition;
 use crate::state::UnitId;
 use crate::unit::experience;
 
 impl Battle {
-    /// Gives each unit that has a curve this much experience, times its `xp_gain_multiplier`.
-    pub fn add_experience(&mut self, units: &[UnitId], amount: f64) -> Result<(), Error> {
-        self.record(|| Command::AddExperience { units: units.into(), amount });
+    pub(super) fn run_add_experience(&mut self, units: &[UnitId], amount: f64) -> Result<(), Error> {
         let amount = Error::check_amount("experience", amount)?;
         self.edit(units, |settler, row| experience::gain(&mut settler.actor(row), amount))
     }

@@ -1,6 +1,6 @@
 //! Battles in which the host moves the units and says what they see.
 
-use super::{Battle, Command, Error, Unit};
+use super::{Battle, Error, Unit};
 use crate::lanes::{self, LANES, has_any, le, load, lt, snap_lanes, store, vectors};
 use crate::limits::MAX_COORDINATE;
 use crate::rules::{Definition, FactionId};
@@ -28,15 +28,11 @@ impl Unit<'_> {
 }
 
 impl Battle {
-    /// Says who moves some units.
-    pub fn set_mover(&mut self, units: &[UnitId], mover: Mover) -> Result<(), Error> {
-        self.record(|| Command::SetMover { units: units.into(), mover });
+    pub(super) fn run_set_mover(&mut self, units: &[UnitId], mover: Mover) -> Result<(), Error> {
         self.rows(units).map(|rows| self.hand_over(rows, mover))
     }
 
-    /// Says who moves every unit, and those that are spawned or summoned later. It is never refused.
-    pub fn set_mover_of_all(&mut self, mover: Mover) -> Result<(), Error> {
-        self.record(|| Command::SetMoverOfAll { mover });
+    pub(super) fn run_set_mover_of_all(&mut self, mover: Mover) -> Result<(), Error> {
         self.state.hosts_new_units = mover == Mover::Host;
         self.hand_over(0..self.unit_count(), mover);
         Ok(())
@@ -54,10 +50,7 @@ impl Battle {
         }
     }
 
-    /// Puts the units that the host moves where these say, which have an item for each row of
-    /// [`Self::columns`]. The items of other units are not read. To go by id, use [`Self::teleport`].
-    pub fn set_positions(&mut self, x: &[f32], y: &[f32]) -> Result<(), Error> {
-        self.record(|| Command::SetPositions { x: x.into(), y: y.into() });
+    pub(super) fn run_set_positions(&mut self, x: &[f32], y: &[f32]) -> Result<(), Error> {
         let edge = f32x8::splat(MAX_COORDINATE);
         let tidy = |x: f32x8, y: f32x8| (le(x.abs(), edge) & le(y.abs(), edge), x, y);
         self.write_hosted([x, y], tidy, AreaError::Position, |rows| {
@@ -67,9 +60,7 @@ impl Battle {
         Ok(())
     }
 
-    /// Turns the units that the host moves, as [`Self::set_positions`] places them. Lengths do not matter.
-    pub fn set_facings(&mut self, x: &[f32], y: &[f32]) -> Result<(), Error> {
-        self.record(|| Command::SetFacings { x: x.into(), y: y.into() });
+    pub(super) fn run_set_facings(&mut self, x: &[f32], y: &[f32]) -> Result<(), Error> {
         let tidy = |x: f32x8, y: f32x8| {
             let (snapped_x, snapped_y) = (snap_lanes(x), snap_lanes(y));
             let length = lanes::length(snapped_x, snapped_y);
@@ -113,18 +104,13 @@ impl Battle {
         Ok(())
     }
 
-    /// Turns each unit to a direction, whoever moves it. Lengths do not matter.
-    pub fn face(&mut self, facings: &[(UnitId, Vec2)]) -> Result<(), Error> {
-        self.record(|| Command::Face { facings: facings.into() });
+    pub(super) fn run_face(&mut self, facings: &[(UnitId, Vec2)]) -> Result<(), Error> {
         self.place(facings, AreaError::check_direction, |Rows { internals, .. }, row, way| {
             (internals.facing_x[row], internals.facing_y[row]) = way.into();
         })
     }
 
-    /// Says what a faction sees from now on, in place of its own and its allies' vision, or with `None` returns to
-    /// that. The rules must have fog.
-    pub fn set_sight(&mut self, faction: FactionId, mask: Option<SightMask>) -> Result<(), Error> {
-        self.record(|| Command::SetSight { faction, mask: mask.clone() });
+    pub(super) fn run_set_sight(&mut self, faction: FactionId, mask: Option<SightMask>) -> Result<(), Error> {
         let (faction, Facts { rules, sight, .. }) = (self.known(faction)?, &mut self.state.facts);
         if mask.is_some() && !rules.0.tuning.fog {
             return Err(Error::NoFog);

@@ -1,11 +1,11 @@
 //! Commands that change what a unit is: sources, equipment, tags, level, kind, faction and parent.
 
-use super::{Battle, Command, Error};
+use super::{Battle, Error};
 use crate::limits::{MAX_DEFINITIONS, MAX_LEVEL, MAX_VALUE};
 use crate::rules::def::RemoveOn;
 use crate::rules::{
-    AbilityId, BuffId, FactionId, Immunity, ItemId, KindId, Operation, Override, PoolId, Source, TagId, Trait,
-    UpgradeId,
+    AbilityId, BuffId, Definition, FactionId, Immunity, ItemId, KindId, Listed, Operation, Override, PoolId, Source,
+    TagId, Trait, UpgradeId,
 };
 use crate::state::{Loadout, StatBlock, StatKey, State, UnitId, column};
 use crate::unit::buffs;
@@ -22,53 +22,47 @@ impl State {
         Error::check("number of entries in a source", entries as f64, 0.0, MAX_DEFINITIONS as f64)?;
         for modifier in &mut source.modifiers {
             let least = if modifier.operation == Operation::Multiply { 0.0 } else { -MAX_VALUE };
-            modifier.value = self.known(modifier.stat).and(Error::check(
-                "modifier",
-                modifier.value,
-                least.into(),
-                MAX_VALUE.into(),
-            ))? as f32;
+            modifier.stat = self.known(modifier.stat)?;
+            modifier.value = Error::check("modifier", modifier.value, least.into(), MAX_VALUE.into())? as f32;
         }
-        for &(value, _) in &source.overrides {
+        source.tags.checked_ilog2().map(|highest| self.known(TagId::at(highest as usize, None))).transpose()?;
+        for (value, _) in &mut source.overrides {
             match value {
-                Override::Trait(Trait::ArmorType(id)) => drop(self.known(id)?),
-                Override::Trait(Trait::AttackType(id)) => drop(self.known(id)?),
-                Override::Trait(Trait::DamageType(id)) => drop(self.known(id)?),
+                Override::Trait(Trait::ArmorType(id)) => *id = self.known(*id)?,
+                Override::Trait(Trait::AttackType(id)) => *id = self.known(*id)?,
+                Override::Trait(Trait::DamageType(id)) => *id = self.known(*id)?,
+                Override::Tag(tag) => source.tags |= 1 << self.known(*tag)?.index(),
                 _ => {}
             }
         }
-        source.tags.checked_ilog2().map(|highest| self.known(TagId(highest as u8))).transpose()?;
-        source.immunities.iter().try_for_each(|&immunity| self.check_immunity(immunity))?;
+        source.overrides.retain(|(value, _)| !matches!(value, Override::Tag(_)));
+        for immunity in &mut source.immunities {
+            *immunity = self.known_immunity(*immunity)?;
+        }
         Ok(Arc::new(source))
     }
 
-    fn check_immunity(&self, immunity: Immunity) -> Result<(), Error> {
+    pub(super) fn known_immunity(&self, immunity: Immunity) -> Result<Immunity, Error> {
         match immunity {
-            Immunity::Damage(id) => self.known(id).map(drop),
-            Immunity::Buff(id) => self.known(id).map(drop),
-            Immunity::Control(_) => Ok(()),
+            Immunity::Damage(id) => self.known(id).map(Immunity::Damage),
+            Immunity::Buff(id) => self.known(id).map(Immunity::Buff),
+            Immunity::Control(_) => Ok(immunity),
         }
     }
 }
 
 impl Battle {
-    /// Puts a source on units under a name, replacing any that they have of that name.
-    pub fn set_source(&mut self, units: &[UnitId], name: &str, source: Source) -> Result<(), Error> {
-        self.record(|| Command::SetSource { units: units.into(), name: name.into(), source: source.clone() });
+    pub(super) fn run_set_source(&mut self, units: &[UnitId], name: &str, source: Source) -> Result<(), Error> {
         let (name, source) = (name.into(), self.state.checked_source(source)?);
         self.change_loadouts(units, |loadout| loadout.set_source(&name, Some(&source)))
     }
 
-    /// Takes a named source off the units that have it.
-    pub fn remove_source(&mut self, units: &[UnitId], name: &str) -> Result<(), Error> {
-        self.record(|| Command::RemoveSource { units: units.into(), name: name.into() });
+    pub(super) fn run_remove_source(&mut self, units: &[UnitId], name: &str) -> Result<(), Error> {
         let name = name.into();
         self.change_loadouts(units, |loadout| loadout.set_source(&name, None))
     }
 
-    /// Equips each unit with an item. Its slots must be free.
-    pub fn equip(&mut self, units: &[UnitId], item: ItemId) -> Result<(), Error> {
-        self.record(|| Command::Equip { units: units.into(), item });
+    pub(super) fn run_equip(&mut self, units: &[UnitId], item: ItemId) -> Result<(), Error> {
         let (item, rules) = (self.known(item)?, self.rules().clone());
         self.try_change_loadouts(units, |unit, level, loadout| {
             rules.0.can_equip(item, &loadout.items, level).map_err(|refusal| Error::CannotEquip(unit, refusal))?;
@@ -77,19 +71,15 @@ impl Battle {
         })
     }
 
-    /// Takes one of an item off each unit.
-    pub fn unequip(&mut self, units: &[UnitId], item: ItemId) -> Result<(), Error> {
-        self.record(|| Command::Unequip { units: units.into(), item });
+    pub(super) fn run_unequip(&mut self, units: &[UnitId], item: ItemId) -> Result<(), Error> {
         let item = self.known(item)?;
         self.try_change_loadouts(units, |unit, _, loadout| {
             loadout.unequip(item).then_some(()).ok_or(Error::NotEquipped(unit))
         })
     }
 
-    /// Gives units a tag, or takes it away. This outranks their kind, but not an item or a buff that gives the tag.
-    pub fn set_tag(&mut self, units: &[UnitId], tag: TagId, tagged: bool) -> Result<(), Error> {
-        self.record(|| Command::SetTag { units: units.into(), tag, tagged });
-        let bit = 1 << self.known(tag)?.0;
+    pub(super) fn run_set_tag(&mut self, units: &[UnitId], tag: TagId, tagged: bool) -> Result<(), Error> {
+        let bit = 1 << self.known(tag)?.number();
         let (added, removed) = if tagged { (bit, 0) } else { (0, bit) };
         self.change_loadouts(units, |loadout| {
             (loadout.added_tags, loadout.removed_tags) =
@@ -97,23 +87,17 @@ impl Battle {
         })
     }
 
-    /// Makes units immune, or not. This outranks their kind, but not an item or a buff. Buffs that they have stay.
-    pub fn set_immunity(&mut self, units: &[UnitId], immunity: Immunity, immune: bool) -> Result<(), Error> {
-        self.record(|| Command::SetImmunity { units: units.into(), immunity, immune });
-        self.state.check_immunity(immunity)?;
+    pub(super) fn run_set_immunity(&mut self, units: &[UnitId], immunity: Immunity, immune: bool) -> Result<(), Error> {
+        let immunity = self.state.known_immunity(immunity)?;
         self.change_loadouts(units, |loadout| switch(&mut loadout.immunities, immunity, immune))
     }
 
-    /// Grants units an ability, or revokes it. This outranks their kind, but not an item or a buff that grants it.
-    pub fn set_ability(&mut self, units: &[UnitId], ability: AbilityId, granted: bool) -> Result<(), Error> {
-        self.record(|| Command::SetAbility { units: units.into(), ability, granted });
+    pub(super) fn run_set_ability(&mut self, units: &[UnitId], ability: AbilityId, granted: bool) -> Result<(), Error> {
         let ability = self.known(ability)?;
         self.change_loadouts(units, |loadout| switch(&mut loadout.abilities, ability, granted))
     }
 
-    /// Switches on or off the units' auras that grant a buff. Switching one on switches off the others in its group.
-    pub fn switch_aura(&mut self, units: &[UnitId], buff: BuffId, on: bool) -> Result<(), Error> {
-        self.record(|| Command::SwitchAura { units: units.into(), buff, on });
+    pub(super) fn run_switch_aura(&mut self, units: &[UnitId], buff: BuffId, on: bool) -> Result<(), Error> {
         let buff = self.known(buff)?;
         let auras = &self.rules().0.auras;
         let in_its_group = |group| auras.iter().any(|aura| aura.buff == buff && aura.group == Some(group));
@@ -125,9 +109,7 @@ impl Battle {
         })
     }
 
-    /// Sets the units' level, from 1, with no experience toward the next. They keep items that need a higher one.
-    pub fn set_level(&mut self, units: &[UnitId], level: u32) -> Result<(), Error> {
-        self.record(|| Command::SetLevel { units: units.into(), level });
+    pub(super) fn run_set_level(&mut self, units: &[UnitId], level: u32) -> Result<(), Error> {
         let level = check_level(level)?;
         self.change_loadouts(units, |loadout| loadout.level = level)?;
         self.edit(units, |settler, row| {
@@ -138,31 +120,23 @@ impl Battle {
         })
     }
 
-    /// Hands units to another faction, whose upgrades they then have.
-    pub fn set_faction(&mut self, units: &[UnitId], faction: FactionId) -> Result<(), Error> {
-        self.record(|| Command::SetFaction { units: units.into(), faction });
+    pub(super) fn run_set_faction(&mut self, units: &[UnitId], faction: FactionId) -> Result<(), Error> {
         let faction = self.known(faction)?;
         self.change_loadouts(units, |loadout| loadout.faction = faction)
     }
 
-    /// Turns units into another kind in place. They keep their ids, orders, buffs, items, level and sources.
-    /// A pool that both kinds have keeps its ratio.
-    pub fn morph(&mut self, units: &[UnitId], kind: KindId) -> Result<(), Error> {
-        self.record(|| Command::Morph { units: units.into(), kind });
+    pub(super) fn run_morph(&mut self, units: &[UnitId], kind: KindId) -> Result<(), Error> {
         let kind = self.known(kind)?;
         let corpse = units.iter().find(|&&unit| self.unit(unit).is_some_and(|unit| !unit.is_alive()));
-        if let Some(&corpse) =
-            corpse.filter(|_| self.rules().0.kinds[usize::from(kind.0)].pool(PoolId::HEALTH).is_none())
-        {
+        if let Some(&corpse) = corpse.filter(|_| self.rules().0.kinds[kind.index()].pool(PoolId::HEALTH).is_none()) {
             return Err(Error::CorpseNeedsHealth(corpse));
         }
         self.change_loadouts(units, |loadout| loadout.kind = kind)
     }
 
-    /// Sets the level of an upgrade for a whole faction, and for the units that it spawns later. 0 removes it.
-    pub fn set_upgrade(&mut self, faction: FactionId, upgrade: UpgradeId, level: u32) -> Result<(), Error> {
-        self.record(|| Command::SetUpgrade { faction, upgrade, level });
-        self.known(faction).and(self.known(upgrade)).and(Error::check("level", level, 0.0, MAX_LEVEL.into()))?;
+    pub(super) fn run_set_upgrade(&mut self, faction: FactionId, upgrade: UpgradeId, level: u32) -> Result<(), Error> {
+        let (faction, upgrade) = (self.known(faction)?, self.known(upgrade)?);
+        Error::check("level", level, 0.0, MAX_LEVEL.into())?;
         if self.upgrade_level(faction, upgrade) != level {
             let Self { state, engine, pool, .. } = self;
             state.facts.stat_blocks.set_upgrade(faction, upgrade, level);
@@ -177,13 +151,10 @@ impl Battle {
     /// The level of a faction's upgrade, or 0 if it does not have it.
     pub fn upgrade_level(&self, faction: FactionId, upgrade: UpgradeId) -> u32 {
         let upgrades = self.known(faction).map_or(&[][..], |faction| self.state.facts.stat_blocks.upgrades(faction));
-        upgrades.iter().find(|held| held.0 == upgrade).map_or(0, |held| held.1)
+        upgrades.iter().find(|held| self.known(upgrade) == Ok(held.0)).map_or(0, |held| held.1)
     }
 
-    /// Gives units a parent, whose stats and pools their kind's `links` follow, or takes it away.
-    /// Despawning a parent frees its children.
-    pub fn set_parent(&mut self, units: &[UnitId], parent: Option<UnitId>) -> Result<(), Error> {
-        self.record(|| Command::SetParent { units: units.into(), parent });
+    pub(super) fn run_set_parent(&mut self, units: &[UnitId], parent: Option<UnitId>) -> Result<(), Error> {
         self.rows(units).and(parent.map(|parent| self.row(parent)).transpose())?;
         let links = &self.state.links;
         // Only a unit with children, or the parent itself, can close a circle.

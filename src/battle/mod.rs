@@ -10,6 +10,7 @@ mod buffs;
 mod checksum;
 mod columns;
 mod command;
+mod commands;
 mod config;
 mod damage;
 mod difference;
@@ -39,7 +40,8 @@ mod zones;
 pub use abilities::{AbilityStatus, CastStatus, Countdown};
 pub use buffs::{BuffApplication, BuffStatus};
 pub use columns::Columns;
-pub use command::{Command, Reply};
+pub use command::Reply;
+pub use commands::Command;
 pub use config::{Config, Threads};
 pub use damage::Damage;
 pub use difference::Difference;
@@ -147,13 +149,12 @@ impl Battle {
 
     /// How two factions stand, or `None` for an id that the rules do not have.
     pub fn relation(&self, a: FactionId, b: FactionId) -> Option<Relation> {
-        self.known(a).and(self.known(b)).ok().map(|_| self.state.facts.relations.between(a, b))
+        Some(self.state.facts.relations.between(self.known(a).ok()?, self.known(b).ok()?))
     }
 
-    /// Changes how two different factions stand. Units drop targets that are no longer enemies.
-    pub fn set_relation(&mut self, a: FactionId, b: FactionId, relation: Relation) -> Result<(), Error> {
-        self.record(|| Command::SetRelation { a, b, relation });
-        if self.known(a)? == self.known(b)? {
+    pub(super) fn run_set_relation(&mut self, a: FactionId, b: FactionId, relation: Relation) -> Result<(), Error> {
+        let (a, b) = (self.known(a)?, self.known(b)?);
+        if a == b {
             return Err(Error::OwnFaction);
         }
         self.state.facts.relations.set(a, b, relation);

@@ -1,6 +1,6 @@
 //! Giving orders.
 
-use super::{Battle, Command, Error};
+use super::{Battle, Error};
 use crate::rules::{Definition, FactionId};
 use crate::space::{AreaError, within_world};
 use crate::state::{Order, Relation, UnitId, column};
@@ -15,23 +15,17 @@ impl Order {
 }
 
 impl Battle {
-    /// Replaces the units' orders, and interrupts their casts. A group keeps its shape: its centre goes to the point.
-    pub fn order(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
-        self.record(|| Command::Order { units: units.into(), order });
+    pub(super) fn run_order(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
         self.order_group(units, order, replace)
     }
 
-    /// Adds an order for after the moves that the units already have. A unit with none starts on it at once.
-    pub fn queue_order(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
-        self.record(|| Command::QueueOrder { units: units.into(), order });
+    pub(super) fn run_queue_order(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
         self.order_group(units, order, |unit, order| {
             if orders::is_busy(unit) { unit.me.queued[unit.at].insert(0, order) } else { orders::begin(unit, order) }
         })
     }
 
-    /// Gives each unit an order of its own, to exactly its point.
-    pub fn order_each(&mut self, orders: &[(UnitId, Order)]) -> Result<(), Error> {
-        self.record(|| Command::OrderEach { orders: orders.into() });
+    pub(super) fn run_order_each(&mut self, orders: &[(UnitId, Order)]) -> Result<(), Error> {
         let checked = orders.iter().map(|&(unit, order)| {
             self.check_attack(order, self.unit(unit).into_iter().map(|unit| unit.faction()))?;
             Ok((self.row(unit)?, order.checked()?))

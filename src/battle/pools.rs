@@ -1,6 +1,6 @@
 //! Changing and reading pools.
 
-use super::{Battle, Command, Error, Unit};
+use super::{Battle, Error, Unit};
 use crate::rules::def::ResetTo;
 use crate::rules::tables::Pool;
 use crate::rules::{Definition, PoolId};
@@ -42,7 +42,7 @@ pub enum PoolSwitch {
 
 impl Unit<'_> {
     fn pool_def(&self, pool: PoolId) -> Option<&Pool> {
-        self.state.facts.rules.0.kinds[self.kind().index()].pool(pool)
+        self.state.facts.rules.0.kinds[self.kind().index()].pool(self.state.known(pool).ok()?)
     }
 
     /// One of its pools, if it has that one.
@@ -67,11 +67,9 @@ impl Unit<'_> {
 }
 
 impl Battle {
-    /// Takes an amount from a pool of each unit, if every one of them can pay. Spending the last health kills.
-    pub fn spend(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
-        self.record(|| Command::Spend { units: units.into(), pool, amount });
+    pub(super) fn run_spend(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
         let amount = Error::check_amount("amount", amount)?;
-        let mut rows = self.rows_with_pool(units, pool)?;
+        let (pool, mut rows) = (self.known(pool)?, self.rows_with_pool(units, pool)?);
         rows.sort_unstable();
         let name = self.pool_name(pool);
         let mut columns = self.state.units.borrow();
@@ -95,31 +93,22 @@ impl Battle {
         self.edit_pools(units, pool, |unit, def| _ = pools::change(unit, def, -amount, UnitId::NONE))
     }
 
-    /// Adds an amount to a pool of each unit, up to its maximum. The dead gain no health.
-    pub fn restore(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
-        self.record(|| Command::Restore { units: units.into(), pool, amount });
+    pub(super) fn run_restore(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
         let amount = Error::check_amount("amount", amount)?;
         self.edit_pools(units, pool, |unit, def| _ = pools::change(unit, def, amount, UnitId::NONE))
     }
 
-    /// Takes an amount from a pool of each unit, down to its minimum.
-    pub fn drain(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
-        self.record(|| Command::Drain { units: units.into(), pool, amount });
+    pub(super) fn run_drain(&mut self, units: &[UnitId], pool: PoolId, amount: f64) -> Result<(), Error> {
         let amount = Error::check_amount("amount", amount)?;
         self.edit_pools(units, pool, |unit, def| _ = pools::change(unit, def, -amount, UnitId::NONE))
     }
 
-    /// Puts a pool at a value within its bounds, whatever its multiplier, switches and waits.
-    /// Health of 0 kills, and the dead gain none.
-    pub fn set_pool(&mut self, units: &[UnitId], pool: PoolId, value: f64) -> Result<(), Error> {
-        self.record(|| Command::SetPool { units: units.into(), pool, value });
+    pub(super) fn run_set_pool(&mut self, units: &[UnitId], pool: PoolId, value: f64) -> Result<(), Error> {
         let value = Error::check_amount("value", value)?;
         self.edit_pools(units, pool, |unit, def| _ = pools::put(unit, def, value))
     }
 
-    /// Returns a pool to its `reset_to` value and its switches to their defaults. The dead gain no health.
-    pub fn reset_pool(&mut self, units: &[UnitId], pool: PoolId) -> Result<(), Error> {
-        self.record(|| Command::ResetPool { units: units.into(), pool });
+    pub(super) fn run_reset_pool(&mut self, units: &[UnitId], pool: PoolId) -> Result<(), Error> {
         self.edit_pools(units, pool, |unit, def| {
             let max = *pools::cells(unit, def).max;
             let value = match def.reset_to {
@@ -133,11 +122,15 @@ impl Battle {
         })
     }
 
-    /// Turns something about a pool on or off.
-    pub fn switch_pool(&mut self, units: &[UnitId], pool: PoolId, switch: PoolSwitch, on: bool) -> Result<(), Error> {
-        self.record(|| Command::SwitchPool { units: units.into(), pool, switch, on });
-        self.edit_pools(units, pool, |unit, _| {
-            pools::edit_state(unit, pool, |state| match switch {
+    pub(super) fn run_switch_pool(
+        &mut self,
+        units: &[UnitId],
+        pool: PoolId,
+        switch: PoolSwitch,
+        on: bool,
+    ) -> Result<(), Error> {
+        self.edit_pools(units, pool, |unit, def| {
+            pools::edit_state(unit, def.id, |state| match switch {
                 PoolSwitch::Enabled => state.enabled = on,
                 PoolSwitch::Immune => state.immune = on,
                 PoolSwitch::Regenerating => state.regenerating = on,
@@ -146,9 +139,7 @@ impl Battle {
         })
     }
 
-    /// Restarts the units' combat timers, as a hit does.
-    pub fn mark_in_combat(&mut self, units: &[UnitId]) -> Result<(), Error> {
-        self.record(|| Command::MarkInCombat { units: units.into() });
+    pub(super) fn run_mark_in_combat(&mut self, units: &[UnitId]) -> Result<(), Error> {
         let combat_ends = self.tick() + self.rules().0.tuning.combat_ticks;
         self.edit(units, |settler, row| settler.rows.bodies.combat_ends[row].set(combat_ends))
     }
@@ -171,7 +162,7 @@ impl Battle {
         pool: PoolId,
         edit: impl Fn(&mut Actor<'_, '_>, &Pool),
     ) -> Result<(), Error> {
-        let rows = self.rows_with_pool(units, pool)?;
+        let (pool, rows) = (self.known(pool)?, self.rows_with_pool(units, pool)?);
         self.edit_rows(rows, |settler, row| {
             let mut unit = settler.actor(row);
             unit.kind().pool(pool).into_iter().for_each(|def| edit(&mut unit, def));

@@ -1,20 +1,15 @@
 //! Taking units off the field and back, and where they belong on it.
 
-use super::{Battle, Command, Error, Unit};
+use super::{Battle, Error, Unit};
 use crate::state::{UnitId, column};
 use glam::Vec2;
 
 impl Battle {
-    /// Takes units off the field, as into a garrison or a transport. Nothing there finds them and they do
-    /// nothing, but their pools, buffs and cooldowns run on, and the host's commands reach them.
-    pub fn withdraw(&mut self, units: &[UnitId]) -> Result<(), Error> {
-        self.record(|| Command::Withdraw { units: units.into() });
+    pub(super) fn run_withdraw(&mut self, units: &[UnitId]) -> Result<(), Error> {
         self.edit(units, |settler, row| settler.set_withdrawn(row, true))
     }
 
-    /// Puts each unit on the field at a position.
-    pub fn deploy(&mut self, places: &[(UnitId, Vec2)]) -> Result<(), Error> {
-        self.record(|| Command::Deploy { places: places.into() });
+    pub(super) fn run_deploy(&mut self, places: &[(UnitId, Vec2)]) -> Result<(), Error> {
         self.relocate(places)?;
         let units: Vec<_> = places.iter().map(|place| place.0).collect();
         self.edit(&units, |settler, row| settler.set_withdrawn(row, false))

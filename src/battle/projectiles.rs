@@ -96,7 +96,7 @@ impl Battle {
                 step: (flight.aim - flight.position) * if flown > 0.0 && left > 0.0 { flight.step / left } else { 0.0 },
                 aim: flight.aim,
                 height: 4.0 * arc_height * way * (1.0 - way),
-                ability: shot.provenance.ability(),
+                ability: shot.provenance.ability_in(&self.rules().0),
             }
         })
     }

@@ -18,12 +18,22 @@ pub struct Selection {
     filter: UnitFilter,
     except: UnitId,
     seen_by: Option<FactionId>,
+    /// The first few tags as they were given, each with whether it is wanted. Any more go by their index, in `filter`.
+    tags: [Option<(TagId, bool)>; NAMED_TAGS],
 }
+
+const NAMED_TAGS: usize = 16;
 
 impl Selection {
     /// Everyone.
-    pub const ALL: Self =
-        Self { related: None, faction: None, filter: UnitFilter::ANY, except: UnitId::NONE, seen_by: None };
+    pub const ALL: Self = Self {
+        related: None,
+        faction: None,
+        filter: UnitFilter::ANY,
+        except: UnitId::NONE,
+        seen_by: None,
+        tags: [None; NAMED_TAGS],
+    };
 
     /// The enemies of a faction.
     pub fn hostile_to(faction: FactionId) -> Self {
@@ -47,12 +57,20 @@ impl Selection {
 
     /// Only with this tag, or with another that was given this way.
     pub fn with_tag(self, tag: TagId) -> Self {
-        Self { filter: UnitFilter { tags: self.filter.tags | 1 << tag.0, ..self.filter }, ..self }
+        self.tagged(tag, true)
     }
 
     /// Not with this tag.
     pub fn without_tag(self, tag: TagId) -> Self {
-        Self { filter: UnitFilter { without_tags: self.filter.without_tags | 1 << tag.0, ..self.filter }, ..self }
+        self.tagged(tag, false)
+    }
+
+    fn tagged(mut self, tag: TagId, wanted: bool) -> Self {
+        match self.tags.iter_mut().find(|place| place.is_none()) {
+            Some(place) => *place = Some((tag, wanted)),
+            None => self.filter.add_tag(tag, wanted),
+        }
+        self
     }
 
     /// Only within the `vision_radius` of a unit of this faction or of an ally, whether or not the rules have fog.
@@ -108,10 +126,13 @@ impl Space<'_> {
     }
 
     fn select(&self, selection: Selection) -> Result<(Filter, impl Fn(&Body) -> bool), Error> {
-        let (facts, Selection { filter, except, .. }) = (&self.state.facts, selection);
+        let (facts, Selection { mut filter, except, .. }) = (&self.state.facts, selection);
+        for &(tag, wanted) in selection.tags.iter().map_while(Option::as_ref) {
+            filter.add_tag(self.state.known(tag)?, wanted);
+        }
         let factions = match (selection.related, selection.faction) {
             (Some((faction, relation)), _) => facts.relations.with(self.state.known(faction)?, relation),
-            (None, Some(faction)) => 1 << self.state.known(faction)?.0,
+            (None, Some(faction)) => 1 << self.state.known(faction)?.number(),
             (None, None) => u64::MAX,
         };
         let seen_by = selection.seen_by.map(|faction| self.state.known(faction)).transpose()?;

@@ -57,18 +57,17 @@ impl Spawn {
 impl Battle {
     /// Adds a unit.
     pub fn spawn(&mut self, spawn: Spawn) -> Result<UnitId, Error> {
+        self.record(|| Command::Spawn { spawns: vec![spawn] });
         let mut id = UnitId::NONE;
         self.spawn_each(&[spawn], |spawned| id = spawned).map(|()| id)
     }
 
-    /// Adds many units, and returns their ids in the same order.
-    pub fn spawn_all(&mut self, spawns: &[Spawn]) -> Result<Vec<UnitId>, Error> {
+    pub(super) fn run_spawn_all(&mut self, spawns: &[Spawn]) -> Result<Vec<UnitId>, Error> {
         let mut ids = Vec::with_capacity(spawns.len().min(MAX_UNITS));
         self.spawn_each(spawns, |id| ids.push(id)).map(|()| ids)
     }
 
     fn spawn_each(&mut self, spawns: &[Spawn], spawned: impl FnMut(UnitId)) -> Result<(), Error> {
-        self.record(|| Command::Spawn { spawns: spawns.into() });
         let total = self.unit_count() + spawns.len();
         if total > MAX_UNITS {
             return Err(Error::TooManyUnits(total));
@@ -79,7 +78,11 @@ impl Battle {
             self.check_attack(tidy(*new_unit)?.order, std::iter::once(new_unit.faction))?;
         }
         let Self { state, engine, pool, .. } = self;
-        let new_units = (spawns.len(), |number: usize| tidy(spawns[number].0).unwrap_or(spawns[number].0));
+        let rules = state.facts.rules.clone();
+        let own = |new: NewUnit| {
+            Some(NewUnit { kind: rules.own(new.kind)?, faction: rules.own(new.faction)?, ..tidy(new).ok()? })
+        };
+        let new_units = (spawns.len(), |number: usize| own(spawns[number].0).unwrap_or(spawns[number].0));
         let worthwhile = engine.is_worth_sharing(spawns.len());
         pool.run_if(worthwhile, |workers| engine::spawn(engine, state, new_units, workers, spawned));
         Ok(())
@@ -90,9 +93,7 @@ impl Battle {
         self.despawn_all(&[unit])
     }
 
-    /// Removes many units.
-    pub fn despawn_all(&mut self, units: &[UnitId]) -> Result<(), Error> {
-        self.record(|| Command::Despawn { units: units.into() });
+    pub(super) fn run_despawn_all(&mut self, units: &[UnitId]) -> Result<(), Error> {
         units.iter().try_for_each(|&unit| self.row(unit).map(drop))?;
         const WORTH_SHARING: usize = 256;
         let Self { state, engine, pool, .. } = self;
@@ -101,9 +102,7 @@ impl Battle {
         Ok(())
     }
 
-    /// Puts each unit at a position.
-    pub fn teleport(&mut self, moves: &[(UnitId, Vec2)]) -> Result<(), Error> {
-        self.record(|| Command::Teleport { moves: moves.into() });
+    pub(super) fn run_teleport(&mut self, moves: &[(UnitId, Vec2)]) -> Result<(), Error> {
         self.relocate(moves)
     }
 
@@ -115,9 +114,7 @@ impl Battle {
         Ok(())
     }
 
-    /// Sets where each unit respawns, roams and is leashed to, which at first is where it was spawned.
-    pub fn set_home(&mut self, homes: &[(UnitId, Vec2)]) -> Result<(), Error> {
-        self.record(|| Command::SetHome { homes: homes.into() });
+    pub(super) fn run_set_home(&mut self, homes: &[(UnitId, Vec2)]) -> Result<(), Error> {
         self.place(homes, AreaError::check_position, |rows, row, home| rows.bodies.home[row] = home)
     }
 

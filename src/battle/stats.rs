@@ -69,6 +69,7 @@ impl<'a> Stats<'a> {
     /// The base of a stat and every modifier to it.
     pub fn breakdown(&self, stat: StatId) -> Breakdown {
         let (facts, stat_block, mut contributions) = (&self.state.facts, self.stat_block(), Vec::new());
+        let Ok(stat) = self.state.known(stat) else { return Breakdown { base: 0.0, contributions, value: 0.0 } };
         facts.stat_blocks.explain(&facts.rules.0, &stat_block.key, |origin, modifier, acts| {
             if modifier.stat == stat {
                 contributions.push(Contribution {
@@ -85,18 +86,18 @@ impl<'a> Stats<'a> {
                 contribution.acts = place == winner || place > winner && contribution.origin == Origin::Parent;
             }
         }
-        let base = facts.rules.0.kinds[stat_block.kind.index()].stats.get(stat.index()).copied().unwrap_or_default();
+        let base = facts.rules.0.kinds[stat_block.kind.index()].stats[stat.index()];
         Breakdown { base, contributions, value: self.get(stat) }
     }
 
     /// Whether it has a tag.
     pub fn has_tag(&self, tag: TagId) -> bool {
-        self.stat_block().tags >> tag.0 & 1 == 1
+        self.state.known(tag).is_ok_and(|tag| self.stat_block().tags >> tag.index() & 1 == 1)
     }
 
     /// Whether it is immune to something.
     pub fn is_immune(&self, immunity: Immunity) -> bool {
-        self.stat_block().immunities.has(immunity)
+        self.state.known_immunity(immunity).is_ok_and(|immunity| self.stat_block().immunities.has(immunity))
     }
 
     /// Whether a buff holds it under a category of crowd control.

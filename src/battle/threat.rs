@@ -1,14 +1,11 @@
 //! Reading and changing threat tables.
 
-use super::{Battle, Command, Error, Unit};
+use super::{Battle, Error, Unit};
 use crate::state::UnitId;
 use crate::unit::threat;
 
 impl Battle {
-    /// Adds to a rival's entry in each unit's threat table, or with a negative amount takes from it.
-    /// Units without a table are passed over.
-    pub fn add_threat(&mut self, units: &[UnitId], rival: UnitId, amount: f32) -> Result<(), Error> {
-        self.record(|| Command::AddThreat { units: units.into(), rival, amount });
+    pub(super) fn run_add_threat(&mut self, units: &[UnitId], rival: UnitId, amount: f32) -> Result<(), Error> {
         let most = crate::rules::check::VALUE_LIMIT;
         let amount = self.row(rival).and(Error::check("threat", amount, -most, most))? as f32;
         self.edit(units, |settler, row| {

@@ -27,7 +27,7 @@ impl Battle {
         self.state.zones.iter().map(|zone| Zone {
             id: zone.id,
             owner: zone.cause.dealer.id.some(),
-            ability: zone.cause.provenance.ability(),
+            ability: zone.cause.provenance.ability_in(&self.rules().0),
             position: zone.cause.aim,
             remaining: (zone.ends - Time::at(self.tick())).seconds(self.rules().tick_rate()),
         })

@@ -88,6 +88,7 @@ impl Sides {
 
     /// Between the centres: near enough for every weapon, unless another has a minimum range beyond that.
     fn striking_distance(&self, kinds: [KindId; 2]) -> Result<f32, DesignError> {
+        let kinds = self.own_kinds(kinds)?;
         let (attacker, victim) = (self.kind(kinds[0])?, self.mortal(kinds[1])?);
         let common = self.weapon_ranges(kinds[0], 0).reduce(|a, b| (greater(a.0, b.0), lesser(a.1, b.1)));
         let gap = common.map_or(0.0, |(near, far)| greater(near, near + (far - near) / 8.0));

@@ -78,7 +78,7 @@ pub struct WeaponHit {
 impl Sides {
     /// Takes a hit from each weapon of the first kind through the pipeline, against the second kind.
     pub fn explain(&self, kinds: [KindId; 2], case: HitCase) -> Result<Vec<WeaponHit>, DesignError> {
-        self.kind(kinds[0]).and(self.kind(kinds[1]))?;
+        let kinds = self.own_kinds(kinds)?;
         let units = [0, 1].map(|side| (kinds[side], self.factions[side]));
         let traces = Engine::explain(&self.rules, units, case != HitCase::Lowest, case == HitCase::Critical);
         let hits = traces.into_iter().map(|trace| {

@@ -84,6 +84,7 @@ impl Matchup {
     /// Two blocks that start beyond each other's range and hunt, for up to [`DUEL_SECONDS`]. Each seed scatters the
     /// units a little, so that even rules without rolls give a rate, and odd seeds swap the sides' places.
     pub fn of_kinds(sides: &Sides, kinds: [KindId; 2], budget: Budget) -> Result<Self, DesignError> {
+        let kinds = sides.own_kinds(kinds)?;
         let (rules, defs) = (&sides.rules, [sides.mortal(kinds[0])?, sides.mortal(kinds[1])?]);
         let count = |kind| budget.count(rules, name(rules, kind)?, &[(kind, 1)]);
         let counts = [count(kinds[0])?, count(kinds[1])?];

@@ -57,8 +57,11 @@ pub enum DesignError {
     NoArmies,
 }
 
-/// The name of a definition, or an error for an id from other rules.
+/// What an id is in some rules, or an error if they do not have its name.
+fn own<Id: crate::Definition>(rules: &crate::Rules, id: Id) -> Result<Id, crate::Error> {
+    rules.own(id).ok_or(crate::Error::UnknownDefinition { sort: Id::SORT, index: id.index() })
+}
+
 fn name<Id: crate::Definition>(rules: &crate::Rules, id: Id) -> Result<String, crate::Error> {
-    let unknown = crate::Error::UnknownDefinition { sort: Id::SORT, index: id.index() };
-    rules.info(id).map(|info| info.name.clone()).ok_or(unknown)
+    Ok(rules.info(own(rules, id)?).map(|info| info.name.clone()).unwrap_or_default())
 }

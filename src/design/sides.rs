@@ -1,6 +1,6 @@
 //! The two factions that units are tried out for.
 
-use super::{DesignError, name};
+use super::{DesignError, name, own};
 use crate::engine::Engine;
 use crate::lanes::greater;
 use crate::rules::def::{Affects, FactionDef, RulesDef};
@@ -25,7 +25,7 @@ impl Sides {
 
     /// Two of the rules' own factions, with their upgrades.
     pub fn of(rules: &Rules, factions: [FactionId; 2]) -> Result<Self, DesignError> {
-        let [first, second] = factions;
+        let factions @ [first, second] = [own(rules, factions[0])?, own(rules, factions[1])?];
         if Battle::new(rules.clone(), Config::default())?.relation(first, second) != Some(Relation::Hostile) {
             return Err(DesignError::AtPeace(name(rules, first)?, name(rules, second)?));
         }
@@ -41,8 +41,12 @@ impl Sides {
     }
 
     pub(super) fn kind(&self, id: KindId) -> Result<&Kind, DesignError> {
-        name(&self.rules, id)?;
-        Ok(&self.rules.0.kinds[id.index()])
+        Ok(&self.rules.0.kinds[own(&self.rules, id)?.index()])
+    }
+
+    /// Two kinds as these rules number them.
+    pub(super) fn own_kinds(&self, kinds: [KindId; 2]) -> Result<[KindId; 2], DesignError> {
+        Ok([own(&self.rules, kinds[0])?, own(&self.rules, kinds[1])?])
     }
 
     pub(super) fn mortal(&self, id: KindId) -> Result<&Kind, DesignError> {

@@ -168,7 +168,7 @@ impl Scene<'_> {
     fn report_custom(&self, effect: CustomEffectId, cause: &Cause, out: &mut Outbox) {
         if self.facts.subscribed.contains(EventKinds::CUSTOM_EFFECTS) {
             let target = cause.target.map(|row| self.unit_ref(self.bodies.id[row as usize]));
-            let (unit, order) = (self.unit_ref(cause.dealer.id), self.new_id(cause, effect.0.into()));
+            let (unit, order) = (self.unit_ref(cause.dealer.id), self.new_id(cause, effect.number().into()));
             out.events.custom_effects.push(CustomEffect {
                 unit,
                 effect,

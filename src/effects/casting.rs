@@ -125,7 +125,8 @@ pub(crate) fn advance(unit: &mut Actor<'_, '_>, scene: Scene<'_>) {
     let Ok((aim, row)) = aim_at(unit, scene, ability, cast.target) else { return casts::interrupt(unit) };
     let dice = unit.facts.dice(unit.id(), Purpose::Cast, cooldowns::count_cast(unit));
     let cause = Cause::new(unit.as_dealer(), DamageSource::Ability, dice, unit.position());
-    let cause = Cause { provenance: Provenance::default().with_ability(Some(cast.ability)), ..cause.at(aim, row) };
+    let cause =
+        Cause { provenance: Provenance::default().with_ability(Some(cast.ability.into())), ..cause.at(aim, row) };
     if cast.next_pulse.is_none() {
         cooldowns::start_for(unit, cast.ability, ability);
         casts::report(unit, cast.ability, cast.target, CastChange::Released);

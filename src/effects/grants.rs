@@ -54,7 +54,7 @@ pub(crate) fn receive_other(unit: &mut Actor<'_, '_>, scene: Scene<'_>, grant: &
             unit.go_stale();
         }
         Grant::Refresh { ref abilities, class, by } => {
-            cooldowns::refresh(unit, abilities, class, by, delivery.provenance.ability())
+            cooldowns::refresh(unit, abilities, class, by, delivery.provenance.ability_in(unit.tables))
         }
         Grant::Taunt(buff) => {
             if let Grant::Buff { buff, duration, .. } = scene.tables.grants[buff as usize]

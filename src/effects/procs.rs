@@ -11,7 +11,7 @@ use crate::unit::Actor;
 impl Proc {
     fn matches(&self, hit: &Hit) -> bool {
         let allows = |set: u64, member: u8| set == 0 || set >> member & 1 == 1;
-        allows(self.damage_types, hit.form.damage_type.0)
+        allows(self.damage_types, hit.form.damage_type.number())
             && allows(self.sources, hit.source as u8)
             && allows(self.channels, hit.form.channel as u8)
             && self.projectile.is_none_or(|wanted| wanted == hit.provenance.by_projectile)
@@ -32,7 +32,7 @@ impl Scene<'_> {
                 && provenance.depth <= proc.chain_depth
                 && hit.is_none_or(|hit| proc.matches(hit))
                 && (proc.abilities.is_empty()
-                    || provenance.ability().is_some_and(|ability| proc.abilities.contains(&ability)))
+                    || provenance.ability_in(self.tables).is_some_and(|ability| proc.abilities.contains(&ability)))
                 && (proc.targets == UnitFilter::ANY || event.target.is_some_and(passes))
                 && dice().chances()[0] < proc.chance
             {

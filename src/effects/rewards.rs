@@ -36,8 +36,10 @@ pub(crate) fn on_death(unit: &mut Actor<'_, '_>, scene: Scene<'_>, message: &Del
 
 /// What a resource node gives for a hit.
 pub(crate) fn yield_to(unit: &mut Actor<'_, '_>, hit: &Hit) {
-    let yields =
-        unit.kind().yields.filter(|it| it.damage_types == 0 || it.damage_types >> hit.form.damage_type.0 & 1 == 1);
+    let yields = unit
+        .kind()
+        .yields
+        .filter(|it| it.damage_types == 0 || it.damage_types >> hit.form.damage_type.number() & 1 == 1);
     if let Some(yields) = yields.filter(|_| hit.dealer.id.some().is_some()) {
         give(
             unit,

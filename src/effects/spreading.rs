@@ -19,7 +19,7 @@ pub(crate) fn on_hit(unit: &mut Actor<'_, '_>, scene: Scene<'_>, cause: &Cause, 
         scene.spread_threat(
             &cause,
             unit.stat_block.radius + radius,
-            1 << unit.stat_block.faction.0,
+            1 << unit.stat_block.faction.number(),
             Grant::THREAT,
             unit.out,
         );

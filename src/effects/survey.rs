@@ -1,5 +1,6 @@
 //! What units may know of each other beyond their bodies. Each part is kept only if the rules need it.
 
+use crate::rules::Definition;
 use crate::rules::tables::Tables;
 use crate::space::{Discs, Index};
 use crate::state::{Facts, Rows, Shots, flag};
@@ -30,7 +31,7 @@ impl Survey {
         if tables.prevents_overkill {
             let (width, kinds) = (tables.extra_pools.len(), &*rows.bodies.kind);
             let shields = |row: usize| {
-                let pools = tables.kinds.get(usize::from(kinds[row].0)).into_iter().flat_map(|kind| &kind.pools);
+                let pools = tables.kinds.get(kinds[row].index()).into_iter().flat_map(|kind| &kind.pools);
                 pools
                     .filter(|pool| pool.absorbs)
                     .filter_map(|pool| Some(me.pool_value[row * width + pool.extra?]))

@@ -47,7 +47,7 @@ impl<'a> TargetQuery<'a> {
 
     /// The same, for a unit that has been told whom to attack, which need not be an enemy.
     pub fn on_command(self, body: &Body) -> Self {
-        let attackable = self.scene.tables.kinds[usize::from(self.scene.stat_block(body.row).kind.0)].attackable;
+        let attackable = self.scene.tables.kinds[self.scene.stat_block(body.row).kind.index()].attackable;
         Self { enemies: if attackable { u64::MAX } else { self.enemies }, ..self }
     }
 

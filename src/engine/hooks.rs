@@ -1,7 +1,6 @@
 //! Shows each wave of hits to the host, before and after.
 
 use super::{Engine, PendingHit};
-use crate::rules::{AttackTypeId, DamageTypeId};
 use crate::state::events::{self, EventKinds};
 use crate::state::{Message, State, column};
 
@@ -17,8 +16,7 @@ pub(crate) struct HookMemory(Vec<PendingHit>);
 
 impl Engine {
     pub(crate) fn hooked_wave(&mut self, state: &mut State, hooks: &mut (dyn Hooks + '_), messages: usize) {
-        let (tables, pending) = (&state.facts.rules.0, &mut self.hook_memory.0);
-        let type_counts = [tables.names::<DamageTypeId>().len(), tables.names::<AttackTypeId>().len()];
+        let pending = &mut self.hook_memory.0;
         let ids = state.units.read::<column::Id>();
         pending.clear();
         for inbox in &mut self.inboxes {
@@ -26,7 +24,7 @@ impl Engine {
                 hit,
                 victim: ids[hit.victim as usize],
                 place: 0,
-                type_counts,
+                rules: state.facts.rules.clone(),
             }));
             inbox.hits.clear();
         }

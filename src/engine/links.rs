@@ -1,6 +1,7 @@
 //! Keeps linked units' stats and pools following their parents'.
 
 use super::Engine;
+use crate::rules::Definition;
 use crate::rules::def::LinkMode;
 use crate::rules::tables::Pool;
 use crate::state::{Facts, Link, Outbox, PoolLink, Rows, State, UnitId};
@@ -96,7 +97,7 @@ impl PoolLink {
 /// Moves a unit to the stat block that has its parent's stats in it, or has none.
 fn inherit(facts: &mut Facts, rows: &mut Rows<'_>, out: &mut Outbox, row: usize, parent: Option<usize>) {
     let (tables, stat_block) = (&*facts.rules.0, facts.stat_blocks.get(rows.bodies.stat_block[row]));
-    let links = &tables.kinds[usize::from(stat_block.kind.0)].stat_links;
+    let links = &tables.kinds[stat_block.kind.index()].stat_links;
     let parent = parent.map(|parent| facts.stat_blocks.get(rows.bodies.stat_block[parent]));
     let inherited = || parent.into_iter().flat_map(|parent| links.iter().map(|link| parent.stat(link.0).to_bits()));
     if !inherited().eq(stat_block.key.condition.inherited.iter().copied()) {
@@ -110,7 +111,7 @@ fn inherit(facts: &mut Facts, rows: &mut Rows<'_>, out: &mut Outbox, row: usize,
 fn follow(facts: &mut Facts, rows: &mut Rows<'_>, out: &mut Outbox, child: UnitId, link: &mut Link) {
     let (Some(row), Some(parent)) = (facts.ids.row(child), facts.ids.row(link.parent)) else { return };
     let rules = facts.rules.clone();
-    let kind = &rules.0.kinds[usize::from(rows.bodies.kind[row].0)];
+    let kind = &rules.0.kinds[rows.bodies.kind[row].index()];
     let linked = || kind.pool_links.iter().filter_map(|&(id, mode)| Some((kind.pool(id)?, mode)));
     let value_of = |settler: &mut Settler<'_, '_>, row, pool: &Pool| {
         let mut unit = settler.actor(row);

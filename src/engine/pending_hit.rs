@@ -3,7 +3,7 @@
 use crate::lanes::{lesser, snap};
 use crate::limits::MAX_VALUE;
 use crate::rules::def::Channel;
-use crate::rules::{AttackTypeId, DamageTypeId, Definition};
+use crate::rules::{AttackTypeId, DamageTypeId, Rules};
 use crate::state::{DamageSource, Hit, UnitId};
 
 /// A hit that has not landed yet. A setter that is given a number below 0, NaN, or an id from other
@@ -13,8 +13,8 @@ pub struct PendingHit {
     pub(super) victim: UnitId,
     /// Its place in the order of application.
     pub(crate) place: usize,
-    /// How many damage types and attack types the rules have.
-    pub(super) type_counts: [usize; 2],
+    /// For the ids that a hook gives.
+    pub(super) rules: Rules,
 }
 
 impl PendingHit {
@@ -86,16 +86,12 @@ impl PendingHit {
 
     /// Changes the type of its first part.
     pub fn convert(&mut self, damage_type: DamageTypeId) -> bool {
-        let known = damage_type.index() < self.type_counts[0];
-        self.hit.form.damage_type = if known { damage_type } else { self.hit.form.damage_type };
-        known
+        self.rules.own(damage_type).map(|known| self.hit.form.damage_type = known).is_some()
     }
 
     /// Changes its row of the matrix.
     pub fn set_attack_type(&mut self, attack_type: AttackTypeId) -> bool {
-        let known = attack_type.index() < self.type_counts[1];
-        self.hit.form.attack_type = if known { attack_type } else { self.hit.form.attack_type };
-        known
+        self.rules.own(attack_type).map(|known| self.hit.form.attack_type = known).is_some()
     }
 
     /// Makes it skip the armor stage.

@@ -150,8 +150,8 @@ impl View {
         let present = image
             .units
             .iter()
-            .fold(0u64, |set, unit| set | 1 << stat_blocks.get(unit.stat_block).key.loadout.faction.0);
-        whole.upgrades.retain(|&(side, ..)| present >> side.0 & 1 == 1 || is_ally(battle, faction, side));
+            .fold(0u64, |set, unit| set | 1 << stat_blocks.get(unit.stat_block).key.loadout.faction.number());
+        whole.upgrades.retain(|&(side, ..)| present >> side.number() & 1 == 1 || is_ally(battle, faction, side));
         let is_own = |dealer: Dealer| {
             stat_blocks.get(dealer.stat_block).offense.faction.is_some_and(|it| is_ally(battle, faction, it))
         };

@@ -1,44 +1,93 @@
 //! The small typed numbers that names become when rules load.
 
 use super::tables::{Names, Tables};
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+use std::num::NonZeroU32;
 
 /// An id of something that a rule set defines.
+///
+/// An id stands for a name. Ids of one name are equal, and mean the same to a battle, whichever rules they come from.
 pub trait Definition: Copy + sealed::Listed {
-    /// The id's place among the rule set's definitions of its sort, from 0: built-in ones, then the rest by name.
+    /// The id's place among the definitions of its sort in the rules that it came from, from 0: built-in ones, then
+    /// the rest by name.
     fn index(self) -> usize;
 }
 
 pub(crate) mod sealed {
+    use std::num::NonZeroU32;
+
     pub trait Listed {
         const SORT: &str;
         const LIST: usize;
-        fn at(index: usize) -> Self;
+        fn at(index: usize, name: Option<NonZeroU32>) -> Self;
+        fn name_hash(self) -> Option<NonZeroU32>;
+    }
+}
+
+/// Derived equality keeps the built-in constants usable as patterns.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Identity<Number: Copy> {
+    /// Built in, so its place never changes, or read from a format that had only places.
+    ByPlace(Number),
+    ByName(Named<Number>),
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, packed)]
+struct Named<Number: Copy> {
+    place: Number,
+    hash: NonZeroU32,
+}
+
+impl<Number: Copy> PartialEq for Named<Number> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        ({ self.hash }) == { other.hash }
+    }
+}
+
+impl<Number: Copy> Eq for Named<Number> {}
+
+impl<Number: Copy> Hash for Named<Number> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        { self.hash }.hash(state);
+    }
+}
+
+/// An id of the battle's own rules without its name, for records that must stay small.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
+pub(crate) struct Compact<Id>(pub u16, PhantomData<Id>);
+
+impl<Id> Compact<Id> {
+    pub const fn at(index: usize) -> Self {
+        Self(index as u16, PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+impl<Id: Definition> From<Id> for Compact<Id> {
+    #[inline(always)]
+    fn from(id: Id) -> Self {
+        Self::at(id.index())
+    }
+}
+
+impl<Id: Definition> PartialEq<Id> for Compact<Id> {
+    #[inline(always)]
+    fn eq(&self, id: &Id) -> bool {
+        self.index() == id.index()
     }
 }
 
 macro_rules! ids {
-    (@id $(#[$meta:meta])* $visibility:vis $name:ident($number:ty) $sort:literal) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-        #[repr(transparent)]
-        $visibility struct $name(pub(crate) $number);
-
-        impl sealed::Listed for $name {
-            const SORT: &str = $sort;
-            const LIST: usize = List::$name as usize;
-
-            fn at(index: usize) -> Self {
-                Self(index as $number)
-            }
-        }
-
-        impl Definition for $name {
-            #[inline(always)]
-            fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-    };
     (
         $($(#[$doc:meta])* $name:ident($number:ty, $limit:ident) $sort:literal $lookup:ident,)*
         ;
@@ -52,18 +101,98 @@ macro_rules! ids {
 
         /// What each list of names is of. Saves use these words.
         pub(crate) const SORTS: [&str; LISTS] = [$($sort,)* $($part_sort,)*];
-
         /// How many sorts of id there are.
         pub(crate) const LISTS: usize = [$(List::$name,)* $(List::$part,)*].len();
 
         $(
-            ids!(@id $(#[$doc])* pub $name($number) $sort);
+            $(#[$doc])*
+            #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+            pub struct $name(Identity<$number>);
+
+            impl $name {
+                /// Its index, in the fewest bits that hold any.
+                #[inline(always)]
+                pub(crate) const fn number(self) -> $number {
+                    match self.0 {
+                        Identity::ByPlace(place) => place,
+                        Identity::ByName(named) => named.place,
+                    }
+                }
+            }
+
+            impl sealed::Listed for $name {
+                const SORT: &str = $sort;
+                const LIST: usize = List::$name as usize;
+
+                #[inline(always)]
+                fn at(index: usize, name: Option<NonZeroU32>) -> Self {
+                    let place = index as $number;
+                    Self(name.map_or(Identity::ByPlace(place), |hash| Identity::ByName(Named { place, hash })))
+                }
+
+                #[inline(always)]
+                fn name_hash(self) -> Option<NonZeroU32> {
+                    if let Identity::ByName(named) = self.0 { Some(named.hash) } else { None }
+                }
+            }
+
+            impl Definition for $name {
+                #[inline(always)]
+                fn index(self) -> usize {
+                    self.number().into()
+                }
+            }
+
+            impl Default for $name {
+                fn default() -> Self {
+                    Self(Identity::ByPlace(0))
+                }
+            }
+
+            impl Ord for $name {
+                #[inline]
+                fn cmp(&self, other: &Self) -> Ordering {
+                    if self == other { Ordering::Equal } else { to_bits(*self).rotate_right(16).cmp(&to_bits(*other).rotate_right(16)) }
+                }
+            }
+
+            impl PartialOrd for $name {
+                #[inline]
+                fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+                    Some(self.cmp(other))
+                }
+            }
+
+            impl fmt::Debug for $name {
+                fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                    write!(formatter, concat!(stringify!($name), "({})"), self.index())
+                }
+            }
+
+            impl serde::Serialize for $name {
+                fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                    self.to_bits().serialize(serializer)
+                }
+            }
 
             impl<'de> serde::Deserialize<'de> for $name {
                 fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                    let number = <$number>::deserialize(deserializer)?;
                     let beyond = || serde::de::Error::custom(concat!("no rules have that many of the sort ", $sort));
-                    (usize::from(number) < crate::limits::$limit).then_some(Self(number)).ok_or_else(beyond)
+                    Self::from_bits(u64::deserialize(deserializer)?).ok_or_else(beyond)
+                }
+            }
+
+            impl $name {
+                /// The id as one number, to keep or send. The low 16 bits are its [`index`](Definition::index).
+                pub fn to_bits(self) -> u64 {
+                    to_bits(self)
+                }
+
+                /// The inverse of [`Self::to_bits`], or `None` for a number that no rules give. A bare index stands
+                /// for whatever has that place.
+                pub fn from_bits(bits: u64) -> Option<Self> {
+                    let (index, name) = (usize::from(bits as u16), u32::try_from(bits >> 16).ok()?);
+                    (index < crate::limits::$limit).then(|| sealed::Listed::at(index, NonZeroU32::new(name)))
                 }
             }
 
@@ -75,13 +204,37 @@ macro_rules! ids {
             }
         )*
 
-        $(ids!(
-            @id
+        $(
             /// A place in a table of things that have no name but their path in the rules.
-            #[derive(serde::Deserialize)]
-            pub(crate) $part(u32) $part_sort
-        );)*
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+            pub(crate) struct $part(pub u32);
+
+            impl sealed::Listed for $part {
+                const SORT: &str = $part_sort;
+                const LIST: usize = List::$part as usize;
+
+                fn at(index: usize, _: Option<NonZeroU32>) -> Self {
+                    Self(index as u32)
+                }
+
+                fn name_hash(self) -> Option<NonZeroU32> {
+                    None
+                }
+            }
+
+            impl Definition for $part {
+                #[inline(always)]
+                fn index(self) -> usize {
+                    self.0 as usize
+                }
+            }
+        )*
     };
+}
+
+#[inline(always)]
+fn to_bits(id: impl Definition) -> u64 {
+    u64::from(id.name_hash().map_or(0, NonZeroU32::get)) << 16 | id.index() as u64
 }
 
 ids! {
@@ -141,7 +294,7 @@ macro_rules! built_in {
             impl $id {
                 $(
                     #[doc = concat!("The built-in `", $name, "`.")]
-                    pub const $constant: Self = Self(Order::$constant as _);
+                    pub const $constant: Self = Self(Identity::ByPlace(Order::$constant as _));
                 )*
 
                 pub(crate) const BUILT_IN: &[&str] = &[$($name),*];
@@ -230,11 +383,32 @@ impl Tables {
 
     /// Every id of one sort.
     pub(crate) fn ids<Id: Definition>(&self) -> impl ExactSizeIterator<Item = Id> + Clone + use<Id> {
-        (0..self.names::<Id>().len()).map(Id::at)
+        let hashes = self.names::<Id>().shared_hashes();
+        (0..hashes.len()).map(move |index| Id::at(index, hashes[index]))
+    }
+
+    /// The id at a place that these rules have.
+    #[inline]
+    pub(crate) fn nth<Id: Definition>(&self, index: usize) -> Id {
+        Id::at(index, self.names::<Id>().hashes()[index])
+    }
+
+    #[inline]
+    pub(crate) fn id<Id: Definition>(&self, compact: Compact<Id>) -> Id {
+        self.nth(compact.index())
+    }
+
+    /// What an id from any rules is in these, if they have its name.
+    #[inline]
+    pub(crate) fn own<Id: Definition>(&self, id: Id) -> Option<Id> {
+        self.names::<Id>().place_of(id.index(), id.name_hash()).map(|index| self.nth(index))
     }
 
     pub(crate) fn find<Id: Definition>(&self, name: &str) -> Result<Id, super::Problem> {
         let names = self.names::<Id>();
-        names.find(name).map(Id::at).ok_or_else(|| super::Problem::unknown(Id::SORT, name, names.all()))
+        names
+            .find(name)
+            .map(|index| self.nth(index))
+            .ok_or_else(|| super::Problem::unknown(Id::SORT, name, names.all()))
     }
 }

@@ -21,11 +21,12 @@ pub use def::effect::DamageSource;
 pub(crate) use document::Document;
 pub use equipment::EquipRefusal;
 pub(crate) use files::Files;
+pub(crate) use ids::sealed::Listed;
 pub use ids::{
     AbilityId, ArmorTypeId, AttackTypeId, BuffId, CurveId, CustomEffectId, DamageTypeId, Definition, EffectId,
     FactionId, ItemId, KindId, LootTableId, PoolId, ResourceId, SlotId, StatId, TagId, UpgradeId,
 };
-pub(crate) use ids::{LISTS, ProcId, ProjectileId, SORTS, VolleyId, WeaponId, ZoneId};
+pub(crate) use ids::{Compact, LISTS, ProcId, ProjectileId, SORTS, VolleyId, WeaponId, ZoneId};
 pub(crate) use problem::At;
 pub use problem::{Problem, RulesError};
 pub(crate) use source::{Immunities, Modifier, Override, Tags};
@@ -91,7 +92,7 @@ impl Rules {
 
     /// A kind's `cost`, if it has one.
     pub fn cost(&self, kind: KindId) -> Option<f64> {
-        self.0.kinds.get(kind.index())?.cost
+        self.0.kinds[self.0.own(kind)?.index()].cost
     }
 
     /// Ticks in a second.
@@ -111,12 +112,18 @@ impl Rules {
 
     /// The id that has this [`index`](Definition::index), if these rules have one.
     pub fn nth<Id: Definition>(&self, index: usize) -> Option<Id> {
-        (index < self.0.names::<Id>().len()).then(|| Id::at(index))
+        (index < self.0.names::<Id>().len()).then(|| self.0.nth(index))
+    }
+
+    /// What an id from any rules is in these, or `None` if they do not have its name. Battles do this themselves;
+    /// a host needs it only for a current [`index`](Definition::index).
+    pub fn own<Id: Definition>(&self, id: Id) -> Option<Id> {
+        self.0.own(id)
     }
 
     /// The names and description of a definition, or `None` for an id that these rules do not have.
     pub fn info<Id: Definition>(&self, id: Id) -> Option<&Info> {
-        self.0.names::<Id>().info(id.index())
+        self.0.names::<Id>().info(self.0.own(id)?.index())
     }
 }
 

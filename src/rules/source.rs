@@ -63,6 +63,8 @@ pub enum Trait {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Override {
     Trait(Trait),
+    /// A host's, until a battle has found its place among the tags.
+    Tag(TagId),
     #[serde(skip)]
     Projectile(u32),
     #[serde(skip)]
@@ -92,7 +94,7 @@ pub(crate) struct Immunities {
 impl Immunities {
     pub fn set(&mut self, immunity: Immunity, immune: bool) {
         let (bits, bit) = match immunity {
-            Immunity::Damage(damage_type) => (&mut self.damage, damage_type.0),
+            Immunity::Damage(damage_type) => (&mut self.damage, damage_type.number()),
             Immunity::Control(control) => (&mut self.controls, control as u8),
             Immunity::Buff(buff) => {
                 self.buffs.retain(|&held| held != buff);
@@ -109,7 +111,7 @@ impl Immunities {
     #[inline(always)]
     pub fn has(&self, immunity: Immunity) -> bool {
         match immunity {
-            Immunity::Damage(damage_type) => self.damage >> damage_type.0 & 1 == 1,
+            Immunity::Damage(damage_type) => self.damage >> damage_type.number() & 1 == 1,
             Immunity::Control(control) => self.controls >> control as u8 & 1 == 1,
             Immunity::Buff(buff) => self.buffs.contains(&buff),
         }
@@ -175,7 +177,7 @@ impl Source {
 
     /// Gives the unit a tag.
     pub fn tag(mut self, tag: TagId) -> Self {
-        self.tags |= 1 << tag.0;
+        self.overrides.push((Override::Tag(tag), 0));
         self
     }
 

@@ -2,7 +2,7 @@
 
 use crate::battle::{Battle, Error, Spawn};
 use crate::limits::{MAX_COORDINATE, MAX_UNITS};
-use crate::rules::{At, Checker, FactionId, KindId, Rules, check};
+use crate::rules::{At, Checker, Definition, FactionId, KindId, Rules, check};
 use crate::state::Order;
 use glam::Vec2;
 use serde::Deserialize;
@@ -72,7 +72,7 @@ impl Army {
     /// A square at the origin that hunts.
     pub fn new(rules: &Rules, faction: FactionId, mut units: Vec<(KindId, usize)>) -> Self {
         // Rules with problems may lack the kind.
-        let def = |kind: KindId| rules.0.kinds.get(usize::from(kind.0));
+        let def = |kind: KindId| rules.0.kinds.get(kind.index());
         // This order settles who stands where, which renaming a unit should not change.
         units.sort_by_cached_key(|&(kind, count)| {
             let numbers = def(kind).into_iter().flat_map(|def| std::iter::once(&def.radius).chain(&def.stats));

@@ -131,7 +131,7 @@ impl ActiveBuff {
 
     #[inline(always)]
     pub fn words(&self) -> [u64; 4] {
-        let what = u64::from(self.id.0) << 48 | u64::from(self.stacks) << 32 | u64::from(self.charge.to_bits());
+        let what = u64::from(self.id.number()) << 48 | u64::from(self.stacks) << 32 | u64::from(self.charge.to_bits());
         [what, self.dealer.id.to_bits(), self.ends.0, self.next_pulse.0]
     }
 

@@ -1,8 +1,8 @@
 //! The bits that the grid keeps for each body, so that most queries need look at nothing else.
 
 use crate::limits::MAX_FACTIONS;
-use crate::rules::FactionId;
 use crate::rules::def::Layer;
+use crate::rules::{Definition, FactionId};
 
 /// Up to this many factions have a side bit each. More have a pair each, so that anyone but oneself still has a
 /// bit that one lacks. A query lets through all that share a bit, and then tests the exact faction.
@@ -34,8 +34,8 @@ pub(crate) const fn target_layers(set: u8) -> u32 {
 
 pub(crate) fn of(faction: FactionId, count: usize, layer: Layer, targetable: bool) -> u32 {
     let layer = 1 << layer as u8;
-    (if sides_are_exact(count) { 1 << faction.0 } else { PAIRS.0[usize::from(faction.0)] })
-        | u32::from(faction.0) << FACTION_SHIFT
+    (if sides_are_exact(count) { 1 << faction.number() } else { PAIRS.0[faction.index()] })
+        | u32::from(faction.number()) << FACTION_SHIFT
         | layers(layer)
         | target_layers(layer * u8::from(targetable))
 }

@@ -2,7 +2,8 @@
 
 use super::digest::{pair, point};
 use super::{DamageSource, Dealer, Delivery, Dice, Digest, StatBlocks, UnitId};
-use crate::rules::AbilityId;
+use crate::rules::tables::Tables;
+use crate::rules::{AbilityId, Compact};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -42,12 +43,16 @@ pub(crate) struct Provenance {
 }
 
 impl Provenance {
-    pub fn with_ability(self, ability: Option<AbilityId>) -> Self {
+    pub fn with_ability(self, ability: Option<Compact<AbilityId>>) -> Self {
         Self { ability: ability.map_or(0, |ability| ability.0 + 1), ..self }
     }
 
-    pub fn ability(self) -> Option<AbilityId> {
-        self.ability.checked_sub(1).map(AbilityId)
+    pub fn ability(self) -> Option<Compact<AbilityId>> {
+        self.ability.checked_sub(1).map(|index| Compact::at(index.into()))
+    }
+
+    pub fn ability_in(self, tables: &Tables) -> Option<AbilityId> {
+        self.ability().map(|ability| tables.id(ability))
     }
 
     /// The part that a buff keeps.

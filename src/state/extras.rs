@@ -87,8 +87,8 @@ impl Extras {
         digest.each(10, self.timers.iter().filter(|timer| timer.until > now), |digest, timer| {
             let (sort, number): (u8, u32) = match timer.key {
                 TimerKey::GlobalCooldown => (0, 0),
-                TimerKey::Cooldown(ability) => (1, ability.0.into()),
-                TimerKey::Charge(ability) => (2, ability.0.into()),
+                TimerKey::Cooldown(ability) => (1, ability.number().into()),
+                TimerKey::Charge(ability) => (2, ability.number().into()),
                 TimerKey::Rotation(entry) => (3, entry),
                 TimerKey::Proc(proc) => (4, proc),
                 TimerKey::Chained(proc) => (5, proc),
@@ -98,11 +98,11 @@ impl Extras {
             digest.pair(sort, number).word(timer.from.0).word(timer.until.0)
         });
         digest.each(11, self.cast, |digest, cast| {
-            cast.target.digest(digest.word(cast.ability.0)).word(cast.from.0).word(cast.until.0);
+            cast.target.digest(digest.word(cast.ability.number())).word(cast.from.0).word(cast.until.0);
             digest.each(12, cast.next_pulse, |digest, time| digest.word(time.0))
         });
-        digest.each(23, &self.paid, |digest, &(pool, paid)| digest.word(pool.0).word(paid.to_bits()));
-        digest.each(13, self.queued_cast, |digest, (ability, target)| target.digest(digest.word(ability.0)));
+        digest.each(23, &self.paid, |digest, &(pool, paid)| digest.word(pool.number()).word(paid.to_bits()));
+        digest.each(13, self.queued_cast, |digest, (ability, target)| target.digest(digest.word(ability.number())));
         digest.each(14, &self.threat, |digest, &(unit, threat)| digest.word(unit.to_bits()).real(threat));
         digest.each(15, self.level, Digest::word).each(16, Some(self.experience).filter(|&it| it > 0.0), Digest::real);
         digest.each(17, self.owner.some().map(UnitId::to_bits), Digest::word).each(18, self.vanishes_at, Digest::word);

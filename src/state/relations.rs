@@ -41,7 +41,8 @@ impl Relations {
     pub fn set(&mut self, a: FactionId, b: FactionId, relation: Relation) {
         for (from, to) in [(a, b), (b, a)] {
             for (sets, member) in [(&mut self.hostile, Relation::Hostile), (&mut self.allied, Relation::Allied)] {
-                sets[from.index()] = sets[from.index()] & !(1 << to.0) | u64::from(relation == member) << to.0;
+                sets[from.index()] =
+                    sets[from.index()] & !(1 << to.number()) | u64::from(relation == member) << to.number();
             }
             self.hostile_sides[from.index()] = self.sides(self.hostile[from.index()]);
         }
@@ -54,7 +55,7 @@ impl Relations {
     }
 
     pub fn between(&self, a: FactionId, b: FactionId) -> Relation {
-        match [&self.hostile, &self.allied].map(|sets| sets[a.index()] >> b.0 & 1 == 1) {
+        match [&self.hostile, &self.allied].map(|sets| sets[a.index()] >> b.number() & 1 == 1) {
             [true, _] => Relation::Hostile,
             [_, true] => Relation::Allied,
             _ => Relation::Neutral,

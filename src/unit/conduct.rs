@@ -1,8 +1,8 @@
 //! The flags and the speed that follow from a unit's order and stat block.
 
 use super::{Actor, buffs, casts, targets};
-use crate::rules::StatId;
 use crate::rules::def::Control;
+use crate::rules::{Definition, StatId};
 use crate::state::{OrderKind, flag};
 
 /// Works out what the unit does from its order and its stat block.
@@ -15,7 +15,7 @@ pub(crate) fn derive_flags(unit: &mut Actor<'_, '_>) {
     }
     let (armed, casting, returning) = (!stat_block.weapons.is_empty(), unit.is_casting(), unit.is_returning());
     let thrown = (stat_block.rolls || stat_block.under(Control::Knockback))
-        && kind.stats[usize::from(StatId::MOVE_SPEED.0)] > 0.0;
+        && kind.stats[usize::from(StatId::MOVE_SPEED.number())] > 0.0;
     let driven = thrown || stat_block.under(Control::Fear) && stat_block.can_move;
     let taunt = stat_block
         .under(Control::Taunt)
@@ -62,7 +62,7 @@ pub(crate) fn is_aggressive(unit: &Actor<'_, '_>) -> bool {
     match unit.me.order_kind[unit.at] {
         OrderKind::Move | OrderKind::Attack | OrderKind::AttackGround => false,
         OrderKind::Idle => {
-            let wild = unit.tables.factions[usize::from(unit.stat_block.faction.0)].wildlife;
+            let wild = unit.tables.factions[unit.stat_block.faction.index()].wildlife;
             let alert = unit.stat_block.stat(StatId::AGGRO_RANGE) > 0.0 || unit.kind().threat.is_some();
             alert && !wild && !unit.is_returning()
         }

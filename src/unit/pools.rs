@@ -43,7 +43,7 @@ pub(crate) fn is_tended(unit: &Actor<'_, '_>) -> bool {
 /// Whether something must be done when a pool passes certain values.
 #[inline(always)]
 pub(crate) fn watches(unit: &Actor<'_, '_>, pool: &Pool) -> bool {
-    unit.stat_block.watched_pools >> pool.id.0 & 1 == 1 || unit.reports(EventKinds::POOLS)
+    unit.stat_block.watched_pools >> pool.id.number() & 1 == 1 || unit.reports(EventKinds::POOLS)
 }
 
 pub(crate) fn state_of(unit: &Actor<'_, '_>, pool: PoolId) -> PoolState {

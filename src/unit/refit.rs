@@ -2,14 +2,14 @@
 
 use super::{Actor, pools};
 use crate::lanes::{TINY, greater, lesser};
-use crate::rules::PoolId;
 use crate::rules::tables::Pool;
+use crate::rules::{Definition, PoolId};
 use crate::state::StatBlock;
 
 /// Gives the unit its stat block's pools. One that it had before keeps its ratio.
 #[inline(always)]
 pub fn fit_pools(unit: &mut Actor<'_, '_>, old: Option<&StatBlock>) {
-    let (kind, old_kind) = (unit.kind(), old.map(|old| &unit.tables.kinds[usize::from(old.kind.0)]));
+    let (kind, old_kind) = (unit.kind(), old.map(|old| &unit.tables.kinds[old.kind.index()]));
     let morphed = old.is_some_and(|old| old.kind != unit.stat_block.kind);
     for lost in
         old_kind.iter().filter(|_| morphed).flat_map(|old| &old.pools).filter(|pool| kind.pool(pool.id).is_none())

@@ -56,8 +56,8 @@ fn a_planted_fault_is_caught() {
 
 #[test]
 fn every_command_is_made_up() {
-    let source = include_str!("../../src/battle/command.rs");
-    let declared = source.lines().skip_while(|line| *line != "commands! {").skip(1).take_while(|line| *line != "}");
-    let names: Vec<_> = declared.filter_map(|line| line.split_whitespace().next()).collect();
+    let source = include_str!("../../src/battle/commands.rs");
+    let declared = source.lines().map(str::trim).filter(|line| !line.starts_with("//"));
+    let names: Vec<_> = declared.filter_map(|line| Some(line.split_once(" = ")?.0)).collect();
     assert_eq!(names, COMMANDS.iter().map(|command| command.0).collect::<Vec<_>>());
 }

@@ -6,7 +6,7 @@ use crate::invariants::{assert_same_events, assert_same_state, assert_sound};
 use crate::rule_sets;
 use crate::twins::{Habit, Twin, new_battle, twins};
 use fastrand::Rng;
-use maniple::{Battle, Command, Config, EventKinds, Events, FactionId, Playback, Replay, Spawn};
+use maniple::{Battle, Command, Config, Error, EventKinds, Events, FactionId, Playback, Replay, Reply, Spawn};
 use std::collections::BTreeMap;
 
 const TICKS: u32 = 200;
@@ -82,7 +82,7 @@ impl<'a> Round<'a> {
         }
         for twin in &mut self.twins {
             let when = format!("{when}, with {}", twin.name);
-            assert_eq!(format!("{:?}", twin.battle.apply(command)), format!("{result:?}"), "{when}");
+            assert_eq!(describe(&twin.apply(command, &mut self.any, &when)), describe(&result), "{when}");
             twin.fidget(&mut self.any, &when);
             assert_same_state(&self.reference, checksum, &twin.battle, &when);
         }
@@ -133,4 +133,12 @@ impl<'a> Round<'a> {
             assert_eq!(playback.battle().checksum(), self.history[tick as usize].0, "{when}: seeking {tick}");
         }
     }
+}
+
+/// As text, since NaN differs from itself, and without the indices of ids, which padded rules shift.
+fn describe(result: &Result<Reply, Error>) -> String {
+    let text = format!("{result:?}");
+    let mut pieces = text.split("Id(");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| text + piece.trim_start_matches(|it: char| it.is_ascii_digit()))
 }

@@ -2,7 +2,9 @@
 
 use crate::chooser::Chooser;
 use crate::rule_sets::padded;
-use maniple::{Battle, Config, EventKinds, Field, FireHook, LineOfFire, Rules, Snapshot, Threads};
+use maniple::{
+    Battle, Command, Config, Error, EventKinds, Field, FireHook, LineOfFire, Reply, Rules, Snapshot, Threads,
+};
 
 /// What a twin does now and then, between any two commands or ticks.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,6 +20,8 @@ pub enum Habit {
     Swaps,
     /// Runs a tick under padded rules. An id that a swap forgets would cancel out on the way back, but not here.
     StepsPadded,
+    /// Takes a command under padded rules, with the ids that it had before.
+    KeepsIds,
     /// A planted fault: it restores a unit's health through an `f32`, as a careless save would.
     LosesPrecision,
 }
@@ -67,7 +71,7 @@ pub fn twins(rules: &Rules, reference: &Config, some_events: EventKinds, planted
         twin("a load at every turn", None, 1, all, &[Habit::Reloads]),
         twin("swaps", None, 1, all, &[Habit::Swaps]),
         // The order of a unit's custom effects goes by their ids.
-        twin("padded rules", None, 1, all - EventKinds::CUSTOM_EFFECTS, &[Habit::StepsPadded]),
+        twin("padded rules", None, 1, all - EventKinds::CUSTOM_EFFECTS, &[Habit::StepsPadded, Habit::KeepsIds]),
         twin("threads and every habit", Some(16), 2, some_events, &[Habit::RollsBack, Habit::Loads, Habit::Swaps]),
     ]
 }
@@ -90,7 +94,7 @@ impl Twin {
                     self.battle.swap_rules(self.padded.clone()).expect(when);
                     self.battle.swap_rules(rules.clone()).expect(when);
                 }
-                Habit::StepsPadded => {}
+                Habit::StepsPadded | Habit::KeepsIds => {}
                 Habit::LosesPrecision => {
                     let healths: Vec<_> = self.battle.units().map(|unit| (unit.id(), unit.health())).collect();
                     if let Some((id, health)) = healths.into_iter().find(|it| f64::from(it.1 as f32) != it.1) {
@@ -113,13 +117,28 @@ impl Twin {
         self.battle.rollback(&self.snapshot).unwrap();
     }
 
+    pub fn apply(&mut self, command: &Command, any: &mut Chooser, when: &str) -> Result<Reply, Error> {
+        self.perhaps_padded(Habit::KeepsIds, any, when, |battle| battle.apply(command))
+    }
+
     pub fn step(&mut self, any: &mut Chooser, when: &str) {
-        if !(self.habits.contains(&Habit::StepsPadded) && any.one_in(8)) {
-            return self.battle.step();
+        self.perhaps_padded(Habit::StepsPadded, any, when, Battle::step);
+    }
+
+    fn perhaps_padded<T>(
+        &mut self,
+        habit: Habit,
+        any: &mut Chooser,
+        when: &str,
+        act: impl FnOnce(&mut Battle) -> T,
+    ) -> T {
+        if !(self.habits.contains(&habit) && any.one_in(8)) {
+            return act(&mut self.battle);
         }
         let rules = self.battle.rules().clone();
         self.battle.swap_rules(self.padded.clone()).expect(when);
-        self.battle.step();
+        let result = act(&mut self.battle);
         self.battle.swap_rules(rules).expect(when);
+        result
     }
 }

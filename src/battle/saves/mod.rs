@@ -14,7 +14,7 @@ pub use error::LoadError;
 pub(crate) use image::{Image, ShotRecord, StatBlockRecord, UnitRecord};
 pub(crate) use translate::{Dictionary, Translate, Vocabulary};
 
-use super::Battle;
+use super::{Battle, Command};
 use crate::rules::Rules;
 use serde::{Deserialize, Serialize};
 
@@ -70,5 +70,17 @@ impl Battle {
         self.become_image(save.image, &dictionary, rules, same_rules)?;
         self.record_return(None);
         Ok(())
+    }
+}
+
+impl Command {
+    /// Some commands as bytes, to send to peers.
+    pub fn encode(commands: &[Self]) -> Vec<u8> {
+        seal(Format::Commands, commands)
+    }
+
+    /// The inverse of [`Self::encode`]. Bytes that a peer made up give an error, here or when they are applied.
+    pub fn decode(bytes: &[u8]) -> Result<Vec<Self>, LoadError> {
+        open(Format::Commands, bytes)
     }
 }

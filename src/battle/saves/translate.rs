@@ -6,8 +6,8 @@ use crate::battle::{BuffApplication, Damage, Mover, PoolSwitch, Spawn};
 use crate::engine::NewUnit;
 use crate::rules::tables::Form;
 use crate::rules::{
-    Definition, Goods, Immunity, LISTS, Modifier, Override, ProcId, ProjectileId, Rules, SORTS, Source, TagId, Tags,
-    Trait, VolleyId, WeaponId, ZoneId,
+    AbilityId, Definition, Goods, Immunity, LISTS, Modifier, Override, ProcId, ProjectileId, Rules, SORTS, Source,
+    TagId, Tags, Trait, VolleyId, WeaponId, ZoneId,
 };
 use crate::state::events::{BuffEvent, CastEvent, CustomEffect, Death, Events, Hit, Loot, PoolEvent};
 use crate::state::{
@@ -28,7 +28,7 @@ impl Vocabulary {
 }
 
 /// For each sort and each old id, the new id or else the name that is missing.
-pub(crate) struct Dictionary([Vec<Result<usize, String>>; LISTS]);
+pub(crate) struct Dictionary([Vec<Result<usize, String>>; LISTS], Rules);
 
 impl Dictionary {
     pub fn new(vocabulary: Vocabulary, rules: &Rules) -> Self {
@@ -38,12 +38,12 @@ impl Dictionary {
                 lists[list] = names.into_iter().map(|name| rules.0.names[list].find(&name).ok_or(name)).collect();
             }
         }
-        Self(lists)
+        Self(lists, rules.clone())
     }
 
     fn id<Id: Definition>(&self, index: usize) -> Result<Id, LoadError> {
         match self.0[Id::LIST].get(index) {
-            Some(Ok(index)) => Ok(Id::at(*index)),
+            Some(Ok(index)) => Ok(self.1.0.nth(*index)),
             Some(Err(name)) => Err(LoadError::MissingDefinition { sort: Id::SORT, name: name.clone() }),
             None => Err(LoadError::Invalid(format!("it uses {} number {index}, and has no such name", Id::SORT))),
         }
@@ -56,7 +56,7 @@ impl Dictionary {
     fn tags(&self, tags: &mut Tags) -> Result<(), LoadError> {
         let old = std::mem::take(tags);
         let mut bits = (0..Tags::BITS - old.leading_zeros()).filter(|bit| old >> bit & 1 == 1);
-        bits.try_for_each(|bit| self.id::<TagId>(bit as usize).map(|tag| *tags |= 1 << tag.0))
+        bits.try_for_each(|bit| self.id::<TagId>(bit as usize).map(|tag| *tags |= 1 << tag.number()))
     }
 
     /// For what means nothing without its definition, and so cannot be missed.
@@ -90,7 +90,9 @@ macro_rules! translate {
 
 impl<Id: Definition> Translate for Id {
     fn translate(&mut self, dictionary: &Dictionary) -> Result<(), LoadError> {
-        dictionary.id(self.index()).map(|id| *self = id)
+        // A command may have held an id from rules that came before those of its keyframe.
+        let named = self.name_hash().and_then(|_| dictionary.1.own(*self));
+        named.map_or_else(|| dictionary.id(self.index()), Ok).map(|id| *self = id)
     }
 }
 
@@ -151,8 +153,8 @@ translate! {
     };
 
     for Provenance {} |provenance, dictionary| {
-        let mut ability = provenance.ability();
-        ability.translate(dictionary).map(|()| *provenance = provenance.with_ability(ability))
+        let ability = provenance.ability().map(|it| dictionary.id::<AbilityId>(it.index())).transpose();
+ability.map(|ability| *provenance = provenance.with_ability(ability.map(Into::into)))
     };
     for Timer {} |timer, dictionary| match &mut timer.key {
         TimerKey::Cooldown(id) | TimerKey::Charge(id) => id.translate(dictionary),

@@ -21,7 +21,7 @@ impl Parts<'_> {
     }
 
     fn is_among(&self, lane: usize, types: u64) -> bool {
-        types >> self.lanes.damage_type[lane].0 & 1 == 1
+        types >> self.lanes.damage_type[lane].number() & 1 == 1
     }
 
     /// The sum of the parts whose damage types are in a set.

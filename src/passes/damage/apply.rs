@@ -159,7 +159,7 @@ fn report(victim: &mut Actor<'_, '_>, hit: &Hit, entry: &Entry, applied: f32, ov
             damage_type: hit.form.damage_type,
             channel: hit.form.channel,
             source: hit.source,
-            ability: hit.provenance.ability(),
+            ability: hit.provenance.ability_in(victim.tables),
             position: victim.position(),
         };
         victim.out.events.hits.push(event);

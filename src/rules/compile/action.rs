@@ -113,6 +113,6 @@ impl Compiler<'_> {
         let place = self.name_by_path::<BuffId>(at, |name| def.clone().display_name(at.last_key()).info(name, None));
         self.check.at_most(at, place + 1, MAX_DEFINITIONS);
         self.implied_buffs.push(buff);
-        Grant::Buff { buff: BuffId(place as u16), duration, from_aura: false }
+        Grant::Buff { buff: self.tables.nth(place), duration, from_aura: false }
     }
 }

@@ -80,7 +80,7 @@ impl Compiler<'_> {
 
     /// How long a buff lasts, which buffs that come before it need to know. `None` if it is permanent.
     pub(super) fn authored_duration(&self, buff: BuffId) -> Option<Time> {
-        let def = self.def.buffs.get(&self.tables.names::<BuffId>().info(buff.0.into())?.name)?;
+        let def = self.def.buffs.get(&self.tables.names::<BuffId>().info(buff.number().into())?.name)?;
         let seconds = crate::lanes::lesser(def.duration.unwrap_or(DEFAULT_SECONDS), MAX_SECONDS);
         (!def.permanent).then(|| Time::from_seconds(seconds, self.tables.tuning.tick_rate))
     }

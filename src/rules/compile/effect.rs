@@ -103,7 +103,7 @@ impl Compiler<'_> {
     }
 
     fn against(&mut self, at: At<'_>, tag: &Option<String>) -> Tags {
-        tag.as_ref().map_or(0, |name| 1 << self.id::<TagId>(at.key("against"), name).0)
+        tag.as_ref().map_or(0, |name| 1 << self.id::<TagId>(at.key("against"), name).number())
     }
 
     fn part(&mut self, at: At<'_>, def: &PartDef) -> Part {

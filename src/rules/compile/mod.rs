@@ -145,11 +145,11 @@ impl<'a> Compiler<'a> {
     }
 
     fn tags(&mut self, at: At<'_>, names: &[String]) -> Tags {
-        self.ids::<TagId>(at, names).into_iter().fold(0, |tags, tag| tags | 1 << tag.0)
+        self.ids::<TagId>(at, names).into_iter().fold(0, |tags, tag| tags | 1 << tag.number())
     }
 
     fn damage_type_bits(&mut self, at: At<'_>, names: &[String]) -> u64 {
-        bits(self.ids::<DamageTypeId>(at, names).into_iter().map(|id| id.0))
+        bits(self.ids::<DamageTypeId>(at, names).into_iter().map(|id| id.number()))
     }
 
     fn time(&mut self, at: At<'_>, seconds: f64, bounds: Bounds) -> Time {

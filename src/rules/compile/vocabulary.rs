@@ -4,6 +4,7 @@ use super::Compiler;
 use super::check::{AMOUNT, Bounds, CHANCE, DISTANCE, FACTOR, SIGNED, between, fraction};
 use crate::lanes::LANES;
 use crate::limits::{MAX_DEFINITIONS, MAX_FACTIONS, MAX_STATS, MAX_TAGS, MAX_TYPES};
+use crate::rules::Listed;
 use crate::rules::def::Labels;
 use crate::rules::tables::{DamageType, PoolStats, USUAL_PRIORITY};
 use crate::rules::{
@@ -79,9 +80,8 @@ impl Compiler<'_> {
         limit: usize,
     ) -> bool {
         let names = self.tables.names_mut::<Id>();
-        for info in built_in.iter().map(|name| plain(name)).chain(authored) {
-            names.define(info);
-        }
+        built_in.iter().for_each(|name| _ = names.define_built_in(plain(name)));
+        authored.for_each(|info| _ = names.define(info));
         self.check.at_most(At::Root.key(key), names.len(), limit);
         names.len() <= limit
     }
@@ -93,13 +93,15 @@ impl Compiler<'_> {
         }
         self.tables.stat_bases.push(base);
         self.stat_bounds.push(bounds);
-        StatId(self.tables.names_mut::<StatId>().define(info) as u16)
+        let names = self.tables.names_mut::<StatId>();
+        let place = if names.len() < StatId::BUILT_IN.len() { names.define_built_in(info) } else { names.define(info) };
+        self.tables.nth(place)
     }
 
     fn stats(&mut self) -> bool {
         let (root, def) = (At::Root, self.def);
         for (index, name) in StatId::BUILT_IN.iter().enumerate() {
-            let (base, bounds) = match StatId(index as u16) {
+            let (base, bounds) = match StatId::at(index, None) {
                 StatId::EVADE_CHANCE
                 | StatId::CRIT_CHANCE
                 | StatId::ARMOR_PENETRATION

@@ -2,7 +2,7 @@
 
 use super::Level;
 use crate::rules::def::{Affects, Anchor, Channel, CooldownClass, Layer};
-use crate::rules::{AbilityId, AttackTypeId, BuffId, CustomEffectId, DamageTypeId, KindId, PoolId, Tags, Time};
+use crate::rules::{AbilityId, AttackTypeId, BuffId, CustomEffectId, DamageTypeId, KindId, PoolId, TagId, Tags, Time};
 use crate::space::Shape;
 use serde::{Deserialize, Serialize};
 
@@ -263,6 +263,10 @@ pub(crate) struct UnitFilter {
 
 impl UnitFilter {
     pub const ANY: Self = Self { layers: 0b111, tags: 0, without_tags: 0 };
+
+    pub fn add_tag(&mut self, tag: TagId, wanted: bool) {
+        *if wanted { &mut self.tags } else { &mut self.without_tags } |= 1 << tag.number();
+    }
 
     #[inline(always)]
     pub fn reads_tags(&self) -> bool {

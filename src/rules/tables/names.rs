@@ -2,22 +2,45 @@
 
 use crate::rules::Info;
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use xxhash_rust::xxh3::xxh3_64;
 
 #[derive(Default)]
 pub(crate) struct Names {
     infos: Vec<Info>,
     places: BTreeMap<String, usize>,
+    /// What ids carry of each name. Built-in ones need nothing.
+    hashes: Arc<Vec<Option<NonZeroU32>>>,
+    places_by_hash: BTreeMap<NonZeroU32, usize>,
 }
 
 impl Names {
     /// Adds a definition, or describes anew one of the same name. Returns its place.
     pub fn define(&mut self, info: Info) -> usize {
-        let place = *self.places.entry(info.name.clone()).or_insert(self.infos.len());
-        if place == self.infos.len() {
-            self.infos.push(info);
-        } else {
+        if let Some(place) = self.find(&info.name) {
             self.infos[place] = info;
+            return place;
         }
+        let mut hash = NonZeroU32::new(xxh3_64(info.name.as_bytes()) as u32).unwrap_or(NonZeroU32::MIN);
+        // Two names of one rule set must never be equal ids.
+        while self.places_by_hash.contains_key(&hash) {
+            hash = hash.checked_add(1).unwrap_or(NonZeroU32::MIN);
+        }
+        self.places_by_hash.insert(hash, self.len());
+        self.push(info, Some(hash))
+    }
+
+    /// Only before any other.
+    pub fn define_built_in(&mut self, info: Info) -> usize {
+        self.push(info, None)
+    }
+
+    fn push(&mut self, info: Info, hash: Option<NonZeroU32>) -> usize {
+        let place = self.len();
+        self.places.insert(info.name.clone(), place);
+        self.infos.push(info);
+        Arc::make_mut(&mut self.hashes).push(hash);
         place
     }
 
@@ -27,6 +50,25 @@ impl Names {
 
     pub fn find(&self, name: &str) -> Option<usize> {
         self.places.get(name).copied()
+    }
+
+    /// Where an id's definition is here, given its place in the rules that it came from and its name's hash.
+    #[inline]
+    pub fn place_of(&self, place: usize, hash: Option<NonZeroU32>) -> Option<usize> {
+        match hash {
+            None => (place < self.len()).then_some(place),
+            Some(_) if self.hashes.get(place) == Some(&hash) => Some(place),
+            Some(hash) => self.places_by_hash.get(&hash).copied(),
+        }
+    }
+
+    #[inline]
+    pub fn hashes(&self) -> &[Option<NonZeroU32>] {
+        &self.hashes
+    }
+
+    pub fn shared_hashes(&self) -> Arc<Vec<Option<NonZeroU32>>> {
+        self.hashes.clone()
     }
 
     pub fn info(&self, place: usize) -> Option<&Info> {

@@ -250,7 +250,7 @@ impl StatBlock {
         for pool in &kind.pools {
             let drains = stat_block.stat(tables.pool_stats[pool.id.index()].regen) < 0.0;
             stat_block.tended |= drains || pool.needs_tending();
-            stat_block.watched_pools |= u64::from(drains || pool.has_marks()) << pool.id.0;
+            stat_block.watched_pools |= u64::from(drains || pool.has_marks()) << pool.id.number();
         }
         for buff in key.condition.buffs.iter().map(|(id, _)| &tables.buffs[id.index()]) {
             stat_block.controls |= buff.control.map_or(0, |control| 1 << control as u8);
@@ -330,7 +330,7 @@ impl StatBlock {
             digest: 0,
         };
         let mut digest = Digest::default();
-        digest.pair(self.faction.0, offense.follows_combat);
+        digest.pair(self.faction.number(), offense.follows_combat);
         for number in [
             offense.crit_chance,
             offense.crit_factor,
@@ -344,8 +344,8 @@ impl StatBlock {
         for applied in [offense.weapon_bonus, offense.physical_power, offense.spell_power, offense.projectile_speed] {
             digest.real(applied.scale).real(applied.flat);
         }
-        digest.each(1, offense.damage_type, |digest, id| digest.word(id.0));
-        digest.each(2, offense.attack_type, |digest, id| digest.word(id.0));
+        digest.each(1, offense.damage_type, |digest, id| digest.word(id.number()));
+        digest.each(2, offense.attack_type, |digest, id| digest.word(id.number()));
         digest.each(3, offense.splash, Digest::word).each(4, self.procs.iter().copied(), Digest::word);
         self.offense = Offense { digest: digest.finish(), ..offense };
     }

@@ -117,13 +117,13 @@ impl Loadout {
         self.immunities.sort_unstable();
         self.abilities.sort_unstable();
         let mut digest = Digest::default();
-        digest.pair(self.kind.0, self.faction.0).word(self.level);
-        digest.each(1, &self.items, |digest, item| digest.word(item.0));
+        digest.pair(self.kind.number(), self.faction.number()).word(self.level);
+        digest.each(1, &self.items, |digest, item| digest.word(item.number()));
         digest.each(2, &self.sources, |digest, (name, source)| digest_source(digest.bytes(name.as_bytes()), source));
         digest_tags(digest_tags(&mut digest, 3, self.added_tags), 4, self.removed_tags);
         digest.each(5, &self.immunities, |digest, &(immunity, immune)| digest_immunity(digest, immunity).word(immune));
-        digest.each(10, &self.abilities, |digest, &(ability, granted)| digest.pair(ability.0, granted));
-        digest.each(11, &self.aura_switches, |digest, &(buff, on)| digest.pair(buff.0, on));
+        digest.each(10, &self.abilities, |digest, &(ability, granted)| digest.pair(ability.number(), granted));
+        digest.each(11, &self.aura_switches, |digest, &(buff, on)| digest.pair(buff.number(), on));
         self.digest = digest.finish();
         Arc::new(self)
     }
@@ -135,9 +135,9 @@ fn digest_tags(digest: &mut Digest, label: u8, tags: Tags) -> &mut Digest {
 
 fn digest_immunity(digest: &mut Digest, immunity: Immunity) -> &mut Digest {
     match immunity {
-        Immunity::Damage(damage_type) => digest.pair(0u8, damage_type.0),
+        Immunity::Damage(damage_type) => digest.pair(0u8, damage_type.number()),
         Immunity::Control(control) => digest.pair(1u8, control as u8),
-        Immunity::Buff(buff) => digest.pair(2u8, buff.0),
+        Immunity::Buff(buff) => digest.pair(2u8, buff.number()),
     }
 }
 
@@ -149,14 +149,14 @@ fn digest_source<'a>(digest: &'a mut Digest, source: &Source) -> &'a mut Digest 
             Operation::Multiply => (2, 0),
             Operation::Set { priority } => (3, priority),
         };
-        digest.pair(modifier.stat.0, operation).pair(priority as u32, modifier.value.to_bits())
+        digest.pair(modifier.stat.number(), operation).pair(priority as u32, modifier.value.to_bits())
     });
     digest.each(7, &source.overrides, |digest, &(value, priority)| {
         let (key, value): (u8, u32) = match value {
             Override::Trait(Trait::Movement(movement)) => (0, movement as u32),
-            Override::Trait(Trait::ArmorType(id)) => (1, id.0.into()),
-            Override::Trait(Trait::AttackType(id)) => (2, id.0.into()),
-            Override::Trait(Trait::DamageType(id)) => (3, id.0.into()),
+            Override::Trait(Trait::ArmorType(id)) => (1, id.number().into()),
+            Override::Trait(Trait::AttackType(id)) => (2, id.number().into()),
+            Override::Trait(Trait::DamageType(id)) => (3, id.number().into()),
             Override::Trait(Trait::CanAct(can)) => (4, can.into()),
             Override::Trait(Trait::CanMove(can)) => (5, can.into()),
             Override::Trait(Trait::CanAttack(can)) => (6, can.into()),
@@ -166,6 +166,7 @@ fn digest_source<'a>(digest: &'a mut Digest, source: &Source) -> &'a mut Digest 
             Override::Trait(Trait::Detection(has)) => (12, has.into()),
             Override::Projectile(place) => (9, place),
             Override::Splash(place) => (10, place),
+            Override::Tag(tag) => (13, tag.number().into()),
         };
         digest.pair(key, value).word(priority as u32)
     });
