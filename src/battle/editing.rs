@@ -2,6 +2,7 @@
 
 use super::{Battle, Error};
 use crate::effects::Scene;
+use crate::engine::Scope;
 use crate::passes::Chunk;
 use crate::rules::Definition;
 use crate::state::{Dealer, Dice, Purpose, Rows, UnitId, column};
@@ -52,35 +53,19 @@ impl Battle {
         Ok(())
     }
 
-    /// Their children follow suit.
     pub(super) fn edit_rows(
         &mut self,
         rows: impl IntoIterator<Item = usize>,
-        mut edit: impl FnMut(&mut Settler<'_, '_>, usize),
+        edit: impl FnMut(&mut Settler<'_, '_>, usize),
     ) {
-        let mut columns = self.state.units.borrow();
-        let (facts, all, out) = (&mut self.state.facts, &mut columns.rows(), &mut self.engine.workers[0].out);
-        let (has_links, mut parents) = (!self.state.links.of_child.is_empty(), Vec::new());
-        for row in rows {
-            if has_links {
-                parents.push(all.bodies.id[row]);
-            }
-            let mut settler = Settler { facts, rows: all, out };
-            edit(&mut settler, row);
-            settler.settle(row);
-            // A unit that is named twice must fare alike whether or not its stat block was at hand.
-            out.resolve_new_blocks(facts, all);
-        }
-        drop(columns);
-        self.engine.finish_settling(&mut self.state);
-        self.engine.follow_changed(&mut self.state, &parents);
-        self.conclude();
+        self.engine.edit(&mut self.state, rows, edit);
+        self.settle(Scope::Reached);
     }
 
-    /// Sees to what a command has left for later, such as all that follows from a death.
-    pub(super) fn conclude(&mut self) {
+    /// Sees to all that follows from a command.
+    pub(super) fn settle(&mut self, scope: Scope) {
         self.engine.open_budget(&self.state, false);
-        self.engine.conclude(&mut self.state, self.hooks.if_any());
+        self.engine.settle(&mut self.state, scope, self.hooks.if_any());
     }
 
     /// Acts as a pass would, and delivers the mail at once. `act` returns the rows that it changed directly.
@@ -97,7 +82,8 @@ impl Battle {
         let changed = act(&mut Chunk { scene, me: &mut internals, out: &mut engine.workers[0].out });
         drop(columns);
         engine.collect_events(&state.facts);
-        engine.deliver_and_settle(state, &changed, hooks.if_any());
-        self.conclude();
+        engine.reached.extend(changed.iter().map(|&row| row as u32));
+        engine.deliver(state, Scope::Reached, hooks.if_any());
+        engine.settle(state, Scope::Reached, hooks.if_any());
     }
 }

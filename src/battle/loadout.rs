@@ -1,6 +1,7 @@
 //! Commands that change what a unit is: sources, equipment, tags, level, kind, faction and parent.
 
 use super::{Battle, Error};
+use crate::engine::Scope;
 use crate::limits::{MAX_DEFINITIONS, MAX_LEVEL, MAX_VALUE};
 use crate::rules::def::RemoveOn;
 use crate::rules::{
@@ -143,7 +144,7 @@ impl Battle {
             pool.run_if(engine.is_worth_sharing(state.units.len()), |workers| {
                 engine.renew_stat_blocks(state, faction, workers)
             });
-            self.conclude();
+            self.settle(Scope::Links);
         }
         Ok(())
     }
@@ -169,8 +170,8 @@ impl Battle {
             self.engine.unlink(&mut self.state, unit);
             parent.into_iter().for_each(|parent| _ = self.state.links.link(unit, parent));
         }
-        self.engine.follow_changed(&mut self.state, units);
-        self.conclude();
+        self.engine.changed_parents.extend(units);
+        self.settle(Scope::Reached);
         Ok(())
     }
 

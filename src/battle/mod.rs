@@ -130,16 +130,12 @@ impl Battle {
 
     /// Records these kinds of event from now on, in place of those before. No result depends on it.
     pub fn subscribe(&mut self, kinds: EventKinds) {
-        let added = kinds - std::mem::replace(&mut self.state.facts.subscribed, kinds);
-        if added.contains(EventKinds::POOLS) {
-            // Pools that nobody watched have no visit planned for when they fill up.
-            self.edit_rows(0..self.unit_count(), |_, _| ());
-        }
+        self.state.facts.subscribed = kinds;
     }
 
     /// Counts of hits, damage and deaths since the battle began.
     pub fn tally(&self) -> Tally {
-        self.engine.tally()
+        self.state.tally
     }
 
     /// The time that each pass took in the last step, if [`Config::profile`] is on.

@@ -2,8 +2,8 @@
 
 use super::replay::Bookmark;
 use super::{Battle, Error};
+use crate::state::State;
 use crate::state::events::{EventKinds, Events};
-use crate::state::{State, Tally};
 
 /// A battle at one moment: all that decides its future, with its rules, its tally and its events.
 ///
@@ -11,7 +11,7 @@ use crate::state::{State, Tally};
 #[derive(Default)]
 pub struct Snapshot {
     state: Option<Box<State>>,
-    tally: Tally,
+
     pending: Events,
     published: Events,
     bookmark: Option<Bookmark>,
@@ -40,18 +40,17 @@ impl Battle {
         self.pool.run_if(worthwhile, |workers| state.copy_from(&self.state, workers));
         snapshot.pending.replace(&self.engine.pending, EventKinds::all());
         snapshot.published.replace(&self.engine.published, EventKinds::all());
-        (state.facts.subscribed, snapshot.tally, snapshot.bookmark) = (subscribed, self.tally(), self.bookmark());
+        snapshot.bookmark = self.bookmark();
     }
 
     /// Returns to a snapshot, which may be of another battle. Threads, hooks and subscriptions stay as they are.
     pub fn rollback(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         let (then, subscribed) = (snapshot.state.as_ref().ok_or(Error::EmptySnapshot)?, self.state.facts.subscribed);
         self.pool.run_if(self.engine.is_worth_sharing(then.units.len()), |workers| self.state.copy_from(then, workers));
-        self.engine.resume(snapshot.tally);
+        self.engine.indexed = false;
         self.engine.pending.replace(&snapshot.pending, subscribed);
         self.engine.published.replace(&snapshot.published, subscribed);
-        self.state.facts.subscribed = then.facts.subscribed;
-        self.subscribe(subscribed);
+
         self.record_return(snapshot.bookmark.as_ref());
         Ok(())
     }

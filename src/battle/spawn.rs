@@ -1,7 +1,7 @@
 //! Adding, removing and placing units.
 
 use super::{Battle, Command, Error};
-use crate::engine::{self, NewUnit};
+use crate::engine::{self, NewUnit, Scope};
 use crate::limits::MAX_UNITS;
 use crate::rules::{FactionId, KindId};
 use crate::space::AreaError;
@@ -85,6 +85,7 @@ impl Battle {
         let new_units = (spawns.len(), |number: usize| own(spawns[number].0).unwrap_or(spawns[number].0));
         let worthwhile = engine.is_worth_sharing(spawns.len());
         pool.run_if(worthwhile, |workers| engine::spawn(engine, state, new_units, workers, spawned));
+        self.settle(Scope::Reached);
         Ok(())
     }
 
@@ -98,7 +99,7 @@ impl Battle {
         const WORTH_SHARING: usize = 256;
         let Self { state, engine, pool, .. } = self;
         pool.run_if(units.len() > WORTH_SHARING, |workers| engine::despawn(engine, state, units, workers));
-        self.conclude();
+        self.settle(Scope::Reached);
         Ok(())
     }
 

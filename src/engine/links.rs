@@ -1,6 +1,7 @@
 //! Keeps linked units' stats and pools following their parents'.
 
 use super::Engine;
+use super::worker::Worker;
 use crate::rules::Definition;
 use crate::rules::def::LinkMode;
 use crate::rules::tables::Pool;
@@ -9,43 +10,31 @@ use crate::unit::{Settler, pools};
 use crate::work::timed;
 
 impl Engine {
-    /// Parents come before their children, so a chain of any length is current after one walk.
-    pub fn follow_parents(&mut self, state: &mut State) {
-        if state.links.of_child.is_empty() {
+    /// Has `all` linked units follow their parents, or else the descendants of those that have changed. Parents come
+    /// before their children, so a chain of any length is current after one walk.
+    pub(super) fn follow_links(&mut self, state: &mut State, all: bool) {
+        let changed = self.changed_parents.drain(..);
+        if state.links.is_empty() || !all && changed.len() == 0 {
             return;
         }
         let mut columns = state.units.borrow();
-        let (rows, worker) = (&mut columns.rows(), &mut self.workers[0]);
+        let (rows, Worker { stopwatch, out, .. }) = (&mut columns.rows(), &mut self.workers[0]);
+        let follow = |child, link: &mut Link| follow(&mut state.facts, rows, out, child, link);
         timed!(
-            worker.stopwatch,
+            stopwatch,
             Modifiers,
-            state.links.visit(|child, link| follow(&mut state.facts, rows, &mut worker.out, child, link))
+            if all {
+                drop(changed);
+                state.links.visit(follow)
+            } else {
+                state.links.visit_lines_of(changed, follow)
+            }
         );
         drop(columns);
-        self.finish_settling(state);
+        self.gather_changes(state);
     }
 
-    /// Brings the descendants of some units up to date, after a command has changed those.
-    pub fn follow_changed(&mut self, state: &mut State, changed: &[UnitId]) {
-        if state.links.of_child.is_empty() {
-            return;
-        }
-        let order = state.links.lines_of(changed.iter().copied());
-        let mut columns = state.units.borrow();
-        let (rows, out) = (&mut columns.rows(), &mut self.workers[0].out);
-        for child in order {
-            state
-                .links
-                .of_child
-                .get_mut(&child)
-                .into_iter()
-                .for_each(|link| follow(&mut state.facts, rows, out, child, link));
-        }
-        drop(columns);
-        self.finish_settling(state);
-    }
-
-    /// Takes a unit's parent's share out of its stats and pools. The caller has its descendants follow.
+    /// Takes a unit's parent's share out of its stats and pools. Its descendants follow when the battle settles.
     pub fn unlink(&mut self, state: &mut State, child: UnitId) {
         let (Some(link), Some(row)) = (state.links.unlink(child), state.facts.ids.row(child)) else { return };
         let mut columns = state.units.borrow();
@@ -74,7 +63,8 @@ impl Engine {
         }
         settler.settle(row);
         drop(columns);
-        self.finish_settling(state);
+        self.changed_parents.push(child);
+        self.gather_changes(state);
     }
 
     /// Cuts every link of some units that are leaving.
@@ -82,7 +72,6 @@ impl Engine {
         leaving.iter().for_each(|&unit| _ = state.links.unlink(unit));
         let orphans: Vec<_> = leaving.iter().flat_map(|&unit| state.links.children(unit)).collect();
         orphans.iter().for_each(|&child| self.unlink(state, child));
-        self.follow_changed(state, &orphans);
     }
 }
 

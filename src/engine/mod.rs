@@ -1,6 +1,5 @@
 //! The tick in order, delivery in waves, and settling. The engine's own memory decides no result, so none of it is state.
 
-mod aftermath;
 mod budget;
 mod claims;
 mod explain;
@@ -12,6 +11,7 @@ mod plots;
 mod reorder;
 mod roster;
 mod settle;
+mod summons;
 mod tick;
 mod upgrade;
 mod waves;
@@ -21,6 +21,7 @@ pub(crate) use claims::FireCheck;
 pub(crate) use hooks::Hooks;
 pub use pending_hit::PendingHit;
 pub(crate) use roster::{NewUnit, despawn, spawn};
+pub(crate) use settle::Scope;
 
 use self::reorder::Reorder;
 use self::worker::Worker;
@@ -30,9 +31,8 @@ use crate::passes::movement::crowds::Crowds;
 use crate::passes::movement::separation::Pushes;
 use crate::space::Index;
 use crate::state::events::Events;
-use crate::state::{Facts, LineOfFire, Mail, Shots, State, Tally};
+use crate::state::{Facts, LineOfFire, Mail, Outbox, Shots, State, UnitId};
 use crate::work::{Profile, Stopwatch, timed};
-use smallvec::SmallVec;
 
 /// Enough chunks for workers to end a pass together, each large enough to stream.
 const CHUNKS_PER_WORKER: usize = 16;
@@ -45,8 +45,10 @@ pub(crate) struct Engine {
     pub(crate) active: usize,
     /// What each worker sent in the previous wave.
     pub(crate) inboxes: Vec<Mail>,
-    /// The rows that have had mail, while a command's is delivered.
-    pub(crate) receivers: Option<SmallVec<[u32; 8]>>,
+    /// The rows that a command has acted through or sent mail to, until they are settled.
+    pub reached: Vec<u32>,
+    /// The units whose descendants have yet to follow them.
+    pub changed_parents: Vec<UnitId>,
     pub index: Index,
     pub survey: Survey,
     /// Whether the index holds the bodies as they now stand.
@@ -64,8 +66,7 @@ pub(crate) struct Engine {
     pub published: Events,
     /// How many times events were published.
     pub publications: u64,
-    /// What was counted before the workers' own tallies began.
-    earlier: Tally,
+
     pub(crate) budget: budget::Budget,
     pub(crate) lines: Vec<LineOfFire>,
     event_order: Vec<u64>,
@@ -143,20 +144,17 @@ impl Engine {
         }
     }
 
+    /// Everyone's list in one, in the memory of the first worker's, which the caller puts back.
+    pub(crate) fn take_all<T>(&mut self, list: impl Fn(&mut Outbox) -> &mut Vec<T>) -> Vec<T> {
+        let mut all = std::mem::take(list(&mut self.workers[0].out));
+        self.workers.iter_mut().for_each(|worker| all.append(list(&mut worker.out)));
+        all
+    }
+
     pub fn publish_events(&mut self) {
         self.publications += 1;
         std::mem::swap(&mut self.pending, &mut self.published);
         self.pending.clear();
-    }
-
-    pub fn tally(&self) -> Tally {
-        self.workers.iter().fold(self.earlier, |sum, worker| sum.plus(&worker.out.tally))
-    }
-
-    /// Goes on with another state, for which this much had been counted.
-    pub fn resume(&mut self, tally: Tally) {
-        self.workers.iter_mut().for_each(|worker| worker.out.tally = Tally::default());
-        (self.earlier, self.indexed) = (tally, false);
     }
 
     pub fn profile(&self) -> Profile {

@@ -6,7 +6,7 @@ use tracy_client::{Client, frame_name, plot_name};
 impl Engine {
     pub(crate) fn plot(&mut self, state: &State) {
         let Some(tracy) = Client::running() else { return };
-        let tally = self.tally();
+        let tally = state.tally;
         let work = tally.since(&std::mem::replace(&mut self.plotted, tally));
         let shots: usize = state.shots.iter().map(|page| page.shots.len()).sum();
         tracy.plot(plot_name!("units"), state.units.len() as f64);

@@ -2,7 +2,7 @@
 
 use super::Engine;
 use crate::rules::{Definition, FactionId, KindId};
-use crate::state::events::{EventKinds, PresenceChange, Removal};
+use crate::state::events::{PresenceChange, Removal};
 use crate::state::{Loadout, Order, Rows, Split, StatKey, State, UnitId, flag};
 use crate::unit::{Settler, buffs, casts, orders};
 use crate::work::share;
@@ -68,12 +68,12 @@ pub(crate) fn spawn(
         }
     });
     drop(columns);
-    engine.finish_settling(state);
+    engine.gather_changes(state);
 }
 
 /// Passes over ids that are already gone.
 pub(crate) fn despawn(engine: &mut Engine, state: &mut State, units: &[UnitId], workers: usize) {
-    if !state.links.of_child.is_empty() {
+    if !state.links.is_empty() {
         engine.orphan(state, units);
     }
     let (len, mut gaps) = (state.units.len(), std::mem::take(&mut engine.gaps));
@@ -84,9 +84,7 @@ pub(crate) fn despawn(engine: &mut Engine, state: &mut State, units: &[UnitId], 
         let mut settler = Settler { facts, rows, out };
         let mut unit = settler.actor(row);
         casts::abandon(&mut unit);
-        if unit.reports(EventKinds::BUFFS) {
-            buffs::remove(&mut unit, Removal::CarrierGone, |_, _| true);
-        }
+        buffs::remove(&mut unit, Removal::CarrierGone, |_, _| true);
         unit.report_presence(PresenceChange::Despawned);
         facts.hosted -= usize::from(rows.internals.flags[row] & flag::HOSTED != 0);
         facts.ids.release(id);

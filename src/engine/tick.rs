@@ -1,7 +1,7 @@
 //! The order of a tick.
 
 use super::worker::Worker;
-use super::{Engine, FireCheck, Hooks};
+use super::{Engine, FireCheck, Hooks, Scope};
 use crate::effects::Scene;
 use crate::passes::movement::crowds::Pushers;
 use crate::passes::movement::{advance, blocking, separation, steering};
@@ -30,9 +30,8 @@ impl Engine {
         self.index(state);
         self.decide(state);
         self.settle_claims(state, fire_check);
-        self.resolve(state, hooks.as_deref_mut());
-        self.settle(state);
-        self.conclude(state, hooks);
+        self.deliver(state, Scope::Tick, hooks.as_deref_mut());
+        self.settle(state, Scope::Tick, hooks);
         #[cfg(feature = "tracy")]
         self.plot(state);
     }
@@ -69,7 +68,7 @@ impl Engine {
             timed!(stopwatch, Abilities, abilities::act(chunk, due));
             timed!(stopwatch, Pulses, pulses::pulse(chunk, due));
             timed!(stopwatch, Auras, auras::emit(chunk, due));
-            timed!(stopwatch, Regeneration, regeneration::regenerate(chunk.me));
+            timed!(stopwatch, Regeneration, regeneration::regenerate(chunk));
             timed!(
                 stopwatch,
                 Targeting,

@@ -3,8 +3,8 @@
 use super::Engine;
 use crate::lanes::{gather, has_any, load, same, store};
 use crate::rules::FactionId;
-use crate::state::events::EventKinds;
-use crate::state::{Split, State, column, flag};
+use crate::state::events::{EventKinds, Notice, UnitRef};
+use crate::state::{Bodies, Split, State, column, flag};
 use crate::unit::Settler;
 use crate::work::share;
 use wide::u32x8;
@@ -23,10 +23,11 @@ impl Engine {
             let new = if upgraded { facts.stat_blocks.find_or_resolve(tables, key.clone()) } else { old };
             successors.push(new);
             let is_alike = upgraded && facts.stat_blocks.get(old).acts_like(facts.stat_blocks.get(new), tables);
-            alike.push(u32::from(is_alike && !facts.subscribed.contains(EventKinds::STAT_CHANGES)));
+            alike.push(u32::from(is_alike));
         }
         share(&mut self.workers[..workers], state.units.borrow().rows().chunks(self.chunk_rows), |worker, mut rows| {
-            let (stat_blocks, flags) = (&mut *rows.bodies.stat_block, &*rows.internals.flags);
+            let (Bodies { stat_block: stat_blocks, id, user_data, .. }, flags) =
+                (&mut rows.bodies, &*rows.internals.flags);
             // Where only the numbers of hits change, a unit that picks its own fights needs nothing but the new stat block.
             let others = worker.scratch.marks.select(stat_blocks.len(), |at| {
                 let (old, flags): (u32x8, _) = (load(stat_blocks, at), load(flags, at));
@@ -34,6 +35,10 @@ impl Engine {
                 let simple = has_any(flags, flag::SEEKS) & !has_any(flags, flag::TAUNTED);
                 let done = simple & has_any(gather(&alike, old.as_array()), 1);
                 store(stat_blocks, at, done.pick(new, old));
+                if facts.subscribed.contains(EventKinds::STAT_CHANGES) {
+                    let notice = |lane| Notice { unit: UnitRef { id: id[at + lane], user_data: user_data[at + lane] } };
+                    worker.out.events.stat_changes.extend(done.lanes().map(notice));
+                }
                 !(done | same(new, old))
             });
             let mut settler = Settler { facts, rows: &mut rows, out: &mut worker.out };
@@ -41,7 +46,5 @@ impl Engine {
                 settler.adopt(at, successors[settler.rows.bodies.stat_block[at] as usize]);
             }
         });
-        self.finish_settling(state);
-        self.follow_parents(state);
     }
 }

@@ -1,11 +1,11 @@
 //! Delivers the mail. What one wave causes, such as thorns and leech, is the mail of the next.
 
 use super::worker::Worker;
-use super::{Engine, Hooks};
+use super::{Engine, Hooks, Scope};
 use crate::effects::Scene;
 use crate::passes::Chunk;
 use crate::passes::damage::{self, delivery};
-use crate::state::{Delivery, Facts, Outbox, Rows, Shots, Split, State};
+use crate::state::{Delivery, Facts, Mail, Outbox, Rows, Shots, Split, State};
 use crate::work::{share, timed, zone};
 
 /// Fewer messages than this are quicker to deliver than to share out.
@@ -13,10 +13,14 @@ const WORTH_SHARING: usize = 32;
 
 impl Engine {
     /// Effects nest to a fixed depth, a unit dies once, and a chained proc rests for the tick, so the waves end.
-    pub fn resolve(&mut self, state: &mut State, hooks: Option<&mut (dyn Hooks + '_)>) {
+    pub fn deliver(&mut self, state: &mut State, scope: Scope, hooks: Option<&mut (dyn Hooks + '_)>) {
         let mut waves = 0;
         let mut next = |engine: &mut Self, facts: &Facts, shots: &mut [Shots]| {
-            engine.send_mail(facts, shots).inspect(|_| waves += 1)
+            let waiting = engine.send_mail(facts, shots).inspect(|_| waves += 1)?;
+            if scope == Scope::Reached {
+                engine.reached.extend(engine.inboxes.iter().flat_map(Mail::rows));
+            }
+            Some(waiting)
         };
         let mut waiting = next(self, &state.facts, &mut state.shots);
         if let Some(hooks) = hooks {
@@ -89,12 +93,7 @@ impl Engine {
                 delivery::broadcast(chunk, inboxes, number, &mut scratch.grants);
             });
         });
-        for inbox in &mut self.inboxes {
-            if let Some(receivers) = &mut self.receivers {
-                receivers.extend(inbox.rows());
-            }
-            inbox.clear();
-        }
+        self.inboxes.iter_mut().for_each(Mail::clear);
         self.collect_events(facts);
     }
 }

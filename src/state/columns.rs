@@ -1,5 +1,6 @@
 //! The components of a unit, one hecs column each, and the bundles of slices that passes work on.
 
+use super::events::UnitRef;
 use super::{Buffs, Extras, Order, OrderKind, PoolState, Reload, UnitId};
 use crate::rules::{FactionId, KindId};
 use bytemuck::TransparentWrapper;
@@ -317,6 +318,11 @@ impl Bodies<'_> {
             category: self.category[row],
             row: row as u32,
         }
+    }
+
+    #[inline(always)]
+    pub fn unit_ref(&self, row: usize) -> UnitRef {
+        UnitRef { id: self.id[row], user_data: self.user_data[row] }
     }
 
     pub fn discs(&self) -> crate::space::Discs<'_> {

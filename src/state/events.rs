@@ -4,8 +4,9 @@
 //! A step publishes what happened in it and in the commands since the step before. Within a kind,
 //! events are in the order of the passes that caused them, then by unit id, on every machine alike.
 
+use super::id::MAX_SLOTS;
 use super::{DamageSource, Target, UnitId};
-use crate::limits::{MAX_THREADS, MAX_UNITS};
+use crate::limits::MAX_THREADS;
 use crate::rules::def::Channel;
 use crate::rules::{AbilityId, BuffId, CustomEffectId, DamageTypeId, FactionId, Goods, KindId, PoolId};
 use glam::Vec2;
@@ -412,9 +413,9 @@ fn merge_by_unit<'m, W, Event: Copy>(
     unit: impl Fn(&Event) -> UnitId,
 ) -> &'m mut [Event] {
     // A key is the unit, the worker, and the place in its log.
-    const PLACE_BITS: u32 = u32::BITS;
+    const PLACE_BITS: u32 = 31;
     const UNIT_SHIFT: u32 = PLACE_BITS + MAX_THREADS.ilog2();
-    const { assert!(UNIT_SHIFT + MAX_UNITS.ilog2() <= u64::BITS) };
+    const { assert!(MAX_SLOTS as u64 <= 1 << (u64::BITS - UNIT_SHIFT)) };
     order.clear();
     for (seat, worker) in (0..).zip(&mut *workers) {
         let places = (seat << PLACE_BITS..).zip(&*log(worker));

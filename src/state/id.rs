@@ -6,6 +6,9 @@ use std::fmt;
 /// Stands where a row number would. Below 2^31, for vector comparisons.
 pub(crate) const NO_ROW: u32 = i32::MAX as u32;
 
+/// The longest table of ids. Slots whose ids are used up are retired, which takes billions of spawns each.
+pub(crate) const MAX_SLOTS: usize = crate::limits::MAX_UNITS + 1024;
+
 /// Names one unit from its spawn to its despawn, through any deaths between. It never names another.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[repr(C)]

@@ -32,6 +32,10 @@ pub(crate) struct Links {
 }
 
 impl Links {
+    pub fn is_empty(&self) -> bool {
+        self.of_child.is_empty()
+    }
+
     pub fn parent(&self, child: UnitId) -> Option<UnitId> {
         self.of_child.get(&child).map(|link| link.parent)
     }
@@ -61,8 +65,8 @@ impl Links {
         Some(link)
     }
 
-    /// Some units and all their descendants, each once and after its parent.
-    pub fn lines_of(&self, units: impl Iterator<Item = UnitId>) -> Vec<UnitId> {
+    /// Visits the links of some units and of all their descendants, each once and after its parent's.
+    pub fn visit_lines_of(&mut self, units: impl Iterator<Item = UnitId>, mut visit: impl FnMut(UnitId, &mut Link)) {
         let (mut kin, mut waiting) = (BTreeSet::new(), Vec::from_iter(units));
         while let Some(unit) = waiting.pop() {
             if kin.insert(unit) {
@@ -71,7 +75,9 @@ impl Links {
         }
         waiting.extend(kin.iter().filter(|&&unit| self.parent(unit).is_none_or(|parent| !kin.contains(&parent))));
         self.descend(&mut waiting);
-        waiting
+        for child in waiting {
+            self.of_child.get_mut(&child).into_iter().for_each(|link| visit(child, link));
+        }
     }
 
     /// Adds to `order` the descendants of the units in it, each after its parent.

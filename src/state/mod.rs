@@ -86,6 +86,7 @@ pub(crate) struct State {
     pub shots: Vec<Shots>,
     /// In no particular order.
     pub zones: Vec<ActiveZone>,
+    pub tally: Tally,
     /// How many units each faction has spawned.
     pub spawned: Vec<u32>,
     /// How many commands have rolled dice since the last tick.
@@ -107,6 +108,7 @@ impl State {
             links: Links::default(),
             shots: vec![Shots::default()],
             zones: Vec::new(),
+            tally: Tally::default(),
             spawned: vec![0; tables.factions.len()],
             commands: 0,
             hosts_new_units: false,
@@ -130,10 +132,39 @@ impl State {
         state
     }
 
+    /// Frees, now and then, the stat blocks that nothing names. No mail may be waiting, since messages name them too.
+    pub fn forget_unnamed(&mut self) {
+        if self.facts.stat_blocks.wants_collecting(self.units.len()) {
+            let (stat_blocks, buffs) =
+                (self.units.read::<column::StatBlock>(), self.units.read::<column::ActiveBuffs>());
+            let of_buffs = buffs.iter().flat_map(|buffs| buffs.iter()).map(|buff| buff.dealer.stat_block);
+            let of_shots = self.shots.iter().flat_map(|page| &page.shots).map(|shot| shot.dealer.stat_block);
+            self.facts.stat_blocks.collect(
+                stat_blocks
+                    .iter()
+                    .copied()
+                    .chain(of_buffs)
+                    .chain(of_shots)
+                    .chain(self.zones.iter().map(|zone| zone.cause.dealer.stat_block)),
+            );
+        }
+    }
+
     /// Becomes the same as another in all but the host's settings, in the memory that it has.
     pub fn copy_from(&mut self, other: &Self, workers: usize) {
-        let Self { facts, units, links, shots, zones, spawned, commands, hosts_new_units, rows_moved, recheck_targets } =
-            other;
+        let Self {
+            facts,
+            units,
+            links,
+            shots,
+            zones,
+            tally,
+            spawned,
+            commands,
+            hosts_new_units,
+            rows_moved,
+            recheck_targets,
+        } = other;
         let Facts {
             rules,
             seed,
@@ -158,6 +189,7 @@ impl State {
         self.shots.resize_with(shots.len(), Shots::default);
         share(&mut vec![(); workers], self.shots.iter_mut().zip(shots), |(), (ours, theirs)| ours.copy_from(theirs));
         self.zones.clone_from(zones);
+        self.tally = *tally;
         self.spawned.clone_from(spawned);
         (self.commands, self.hosts_new_units) = (*commands, *hosts_new_units);
         (self.rows_moved, self.recheck_targets) = (*rows_moved, *recheck_targets);

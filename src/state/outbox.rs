@@ -29,6 +29,37 @@ pub(crate) struct Outbox {
 }
 
 impl Outbox {
+    /// What is in it, if anything. All must be seen to before a public call returns.
+    pub fn still_pending(&self) -> Option<&'static str> {
+        let Self {
+            mail,
+            victim,
+            for_victims,
+            deaths,
+            launched,
+            claims,
+            zones,
+            summons,
+            events,
+            tally,
+            work: _,
+            allowance: _,
+            unresolved,
+            corpses,
+            bodies_changed,
+            recheck_targets,
+        } = self;
+        let contents = [
+            (mail.len() + for_victims.len() > 0 || victim.is_some(), "mail"),
+            (!deaths.is_empty(), "deaths"),
+            (launched.len() + claims.len() + zones.len() > 0, "shots or zones"),
+            (summons.len() + corpses.len() > 0, "summons or corpses"),
+            (*events != Events::default() || *tally != Tally::default(), "events"),
+            (!unresolved.is_empty() || *bodies_changed || *recheck_targets, "changes to units"),
+        ];
+        contents.into_iter().find(|it| it.0).map(|it| it.1)
+    }
+
     #[inline(always)]
     pub fn deliver(&mut self, delivery: Delivery) {
         if Some(delivery.target) == self.victim {

@@ -37,13 +37,13 @@ pub(crate) fn cells<'u>(unit: &'u mut Actor<'_, '_>, pool: &Pool) -> Cells<'u> {
 /// Whether any of its pools needs more than the regeneration pass gives.
 #[inline(always)]
 pub(crate) fn is_tended(unit: &Actor<'_, '_>) -> bool {
-    unit.stat_block.tended || unit.has(flag::HAS_POOL_STATES) || unit.reports(EventKinds::POOLS)
+    unit.stat_block.tended || unit.has(flag::HAS_POOL_STATES)
 }
 
 /// Whether something must be done when a pool passes certain values.
 #[inline(always)]
 pub(crate) fn watches(unit: &Actor<'_, '_>, pool: &Pool) -> bool {
-    unit.stat_block.watched_pools >> pool.id.number() & 1 == 1 || unit.reports(EventKinds::POOLS)
+    unit.stat_block.watched_pools >> pool.id.number() & 1 == 1
 }
 
 pub(crate) fn state_of(unit: &Actor<'_, '_>, pool: PoolId) -> PoolState {
@@ -119,9 +119,14 @@ pub(crate) fn set(unit: &mut Actor<'_, '_>, pool: &Pool, value: f64, by: UnitId)
     let value = if value < f64::from(TINY) { 0.0 } else { value };
     let (old, new) = (*cells.value, lesser(greater(value, pool.min), f64::from(*cells.max)));
     *cells.value = new;
+    if old < f64::from(*cells.max) && new >= f64::from(*cells.max) {
+        report(unit, pool, PoolMark::Full);
+    }
     if watches(unit, pool) {
         pass_marks(unit, pool, old, new);
         unit.unsettle();
+    } else if old > pool.min && new <= pool.min {
+        report(unit, pool, PoolMark::Empty);
     }
     if pool.id == PoolId::HEALTH && new <= 0.0 && old > 0.0 {
         die(unit, by);
@@ -162,12 +167,8 @@ pub(crate) fn die(unit: &mut Actor<'_, '_>, killer: UnitId) {
     }
 }
 
-/// Reports, and acts on, the marks that a pool passes on its way from one value to another.
+/// Reports, and acts on, the marks other than its maximum that a pool passes on its way from one value to another.
 pub(crate) fn pass_marks(unit: &mut Actor<'_, '_>, pool: &Pool, old: f64, new: f64) {
-    let max = f64::from(*cells(unit, pool).max);
-    if old < max && new >= max {
-        report(unit, pool, PoolMark::Full);
-    }
     let latch = latch_at(unit, pool, new);
     if latch != state_of(unit, pool.id).latch {
         edit_state(unit, pool.id, |state| state.latch = latch);
@@ -207,6 +208,7 @@ pub(crate) fn time_empty_pulses(unit: &mut Actor<'_, '_>, pool: &Pool, value: f6
     }
 }
 
+#[inline]
 pub(crate) fn report(unit: &mut Actor<'_, '_>, pool: &Pool, mark: PoolMark) {
     if unit.reports(EventKinds::POOLS) {
         unit.out.events.pools.push(PoolEvent { unit: unit.unit_ref(), pool: pool.id, mark });

@@ -6,7 +6,6 @@ use crate::rules::Definition;
 use crate::rules::def::RegenMode;
 use crate::rules::tables::Pool;
 use crate::state::UnitId;
-use crate::state::events::EventKinds;
 
 /// Sets each pool's rate for the coming tick, and has the unit visited before one must change.
 #[inline]
@@ -60,8 +59,8 @@ pub(crate) fn tended_rate(unit: &mut Actor<'_, '_>, pool: &Pool, regen: f32) -> 
     if !state.enabled || state.immune || now < resumes_at || rate == 0.0 || rate < 0.0 && value <= pool.min {
         return 0.0;
     }
-    let watched = unit.reports(EventKinds::POOLS).then_some(max.into());
-    let marks = [Some(pool.min), watched, pool.below.map(|level| level.of(max)), pool.above.map(|level| level.of(max))];
+
+    let marks = [Some(pool.min), pool.below.map(|level| level.of(max)), pool.above.map(|level| level.of(max))];
     let ticks_away = marks.into_iter().flatten().filter(|&mark| rate < 0.0 || value < max.into() || mark < value);
     // Early by a margin that rounding cannot eat up; the visit just looks again.
     let soonest =

@@ -1,5 +1,4 @@
-//! Ends a tick: moves everyone, then expires buffs, settles deaths and returns, and resolves the
-//! stats that changed. Between ticks, a unit is therefore always up to date.
+//! Brings one unit up to date: expires its buffs, settles its death or return, and finds the stat block that it now has.
 
 use super::refit::fit_pools;
 use super::reloads::fit_weapons;
@@ -36,7 +35,7 @@ impl<'r> Settler<'_, 'r> {
         Actor::new(self.facts, &self.rows.bodies, &mut self.rows.internals, self.out, at)
     }
 
-    pub fn visit_due(&mut self, stopwatch: &mut Stopwatch, marks: &mut Marks) {
+    pub fn settle_due(&mut self, stopwatch: &mut Stopwatch, marks: &mut Marks) {
         let due = timed!(stopwatch, Expiry, {
             let due = schedule::due(&self.rows.internals, self.facts.now, marks);
             self.rows.internals.warm_timers(&self.facts.rules.0, due.iter().map(|&at| at as usize));

@@ -4,7 +4,7 @@ use super::image::{Image, StatBlockRecord, UnitRecord, WholeRecord};
 use super::vetting::vet;
 use super::{Dictionary, LoadError, Translate};
 use crate::battle::Battle;
-use crate::engine::Engine;
+use crate::engine::{Engine, Scope};
 use crate::rules::{Definition, PoolId, Rules, Time};
 use crate::state::events::EventKinds;
 use crate::state::{
@@ -66,15 +66,12 @@ impl Battle {
             seat(&mut state.facts, rows, &mut engine.workers[0].out, row, record, same_rules);
         }
         drop(columns);
-        engine.finish_settling(&mut state);
-        if !same_rules {
-            engine.follow_parents(&mut state);
-        }
+        state.tally = image.whole.tally;
         engine.open_budget(&state, false);
-        engine.conclude(&mut state, None);
+        engine.settle(&mut state, if same_rules { Scope::Reached } else { Scope::Links }, None);
 
         self.state = state;
-        self.engine.resume(image.whole.tally.plus(&engine.tally()));
+        self.engine.indexed = false;
         self.engine.published.replace(&image.published, subscribed);
         self.engine.pending.replace(&image.pending, subscribed);
         self.engine.pending.extend(&engine.pending, subscribed);

@@ -6,7 +6,7 @@ use crate::lanes::{pipelined, prefetch};
 use crate::passes::Chunk;
 use crate::rules::tables::Grant;
 use crate::rules::{BuffId, Definition, Time};
-use crate::state::events::EventKinds;
+use crate::state::events::{BuffChange, BuffEvent, EventKinds};
 use crate::state::{Delivery, Mail, Message, Split};
 use crate::unit::buffs;
 
@@ -74,8 +74,7 @@ pub(crate) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usi
             Grant::Buff { buff, duration, from_aura: true } => {
                 let (def, ends) = (&scene.tables.buffs[buff.index()], Time::at(scene.facts.now) + duration);
                 let is_plain = def.only_lasts()
-                    && !(scene.facts.stat_blocks.any_resists_buffs() || scene.tables.buffs_grant_immunity)
-                    && !scene.facts.subscribed.contains(EventKinds::BUFFS);
+                    && !(scene.facts.stat_blocks.any_resists_buffs() || scene.tables.buffs_grant_immunity);
                 let rows = rows.iter().map(|&row| row as usize - first);
                 newcomers.clear();
                 if is_plain {
@@ -102,7 +101,7 @@ pub(crate) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usi
 /// Keeps an aura's buff up on the living units that have it, which is nearly all that auras do. Lists the others.
 #[inline(always)]
 fn prolong(
-    Chunk { me, out, .. }: &mut Chunk<'_, '_>,
+    Chunk { scene, me, out }: &mut Chunk<'_, '_>,
     rows: impl ExactSizeIterator<Item = usize>,
     buff: BuffId,
     ends: Time,
@@ -113,7 +112,13 @@ fn prolong(
     let health = &me.health[..buffs.len()];
     for at in rows {
         match buffs[at].find_mut(buff).filter(|_| health[at] > 0.0) {
-            Some(held) => held.renew(held.ends().max(ends), message),
+            Some(held) => {
+                held.renew(held.ends().max(ends), message);
+                if scene.facts.subscribed.contains(EventKinds::BUFFS) {
+                    let (unit, stacks) = (scene.bodies.unit_ref(me.first + at), held.count());
+                    out.events.buffs.push(BuffEvent { unit, buff, change: BuffChange::Refreshed, stacks });
+                }
+            }
             None => newcomers.push(at),
         }
     }
