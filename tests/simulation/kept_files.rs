@@ -1,14 +1,18 @@
-//! A save and a replay of each format version, which every later release must open. Those in `kept/` never change.
+//! A save, a replay and commands of each format version, which every later release must open. Those in `kept/` never
+//! change.
 
 use crate::chooser::Chooser;
 use crate::commands::COMMANDS;
 use crate::invariants::{assert_same_events, assert_sound};
+use crate::listing::listing;
 use crate::rule_sets::EVERY_FEATURE;
+use crate::script::script;
 use crate::twins::new_battle;
 use maniple::{
-    Battle, Config, Damage, EventKinds, Mover, Order, Playback, Replay, Rules, SightMask, Source, Spawn, StatId,
-    Target, Unit, vec2,
+    Battle, Command, Config, Damage, EventKinds, Mover, Order, Playback, Replay, Rules, SIMULATION_VERSION, SightMask,
+    Source, Spawn, StatId, Target, Unit, vec2,
 };
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -88,11 +92,29 @@ fn stage_the_rest(battle: &mut Battle) -> anyhow::Result<()> {
     Ok(battle.set_sight(red, Some(SightMask::new(camp, 2.0, 2, &[true, false])?))?)
 }
 
-fn assert_opens(save: &[u8], replay: &[u8]) {
-    let mut playback = Playback::new(Replay::from_bytes(replay).unwrap(), config()).unwrap();
+fn kept(name: &str) -> Vec<u8> {
+    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/simulation/kept").join(name)).unwrap()
+}
+
+fn playback(replay: &[u8]) -> Playback {
+    Playback::new(Replay::from_bytes(replay).unwrap(), config()).unwrap()
+}
+
+/// Under the rules that a replay holds, which stay as they were whatever becomes of [`EVERY_FEATURE`].
+fn empty_battle(replay: &[u8]) -> Battle {
+    Battle::new(playback(replay).battle().rules().clone(), config()).unwrap()
+}
+
+/// A replay of another simulation version may drift, but it ends on a keyframe, which puts all but its events right.
+fn assert_opens(save: &[u8], replay: &[u8], simulation_version: u32) {
+    let mut playback = playback(replay);
+    assert_eq!((playback.replay().simulation_version(), playback.replay().ticks()), (simulation_version, 0..=120));
+    assert_eq!(playback.replay().is_exact(), simulation_version == SIMULATION_VERSION);
+    // The first keyframe is empty, so these come from commands, which the last keyframe would hide the loss of.
+    assert_eq!((playback.battle().unit_count(), playback.step()), (0, Ok(true)));
+    assert!(playback.battle().unit_count() >= 15);
     while playback.step().unwrap() {}
-    let replayed = playback.battle();
-    let mut loaded = Battle::new(replayed.rules().clone(), config()).unwrap();
+    let (replayed, mut loaded) = (playback.battle(), empty_battle(replay));
     loaded.load(save).unwrap();
     assert_eq!(loaded.diff(replayed), []);
     assert_eq!((loaded.tick(), loaded.checksum(), loaded.tally()), (120, replayed.checksum(), replayed.tally()));
@@ -101,17 +123,59 @@ fn assert_opens(save: &[u8], replay: &[u8]) {
     assert_sound(&loaded, "a second on");
 }
 
+fn assert_commands_work(bytes: &[u8], mut battle: Battle) {
+    let (commands, steps) = (Command::decode(bytes).unwrap(), script(battle.rules()).unwrap());
+    assert_eq!(commands.len(), steps.len());
+    for (command, step) in commands.iter().zip(steps) {
+        assert_eq!(*command, step.command);
+        battle.apply(command).unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        assert!((step.has_worked)(&mut battle), "{command:?}");
+    }
+}
+
 #[test]
 fn the_files_of_version_1_open() {
-    let read = |name| fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/simulation/kept").join(name)).unwrap();
-    assert_opens(&read("version-1.save"), &read("version-1.replay"));
+    assert_opens(&kept("version-1.save"), &kept("version-1.replay"), 1);
+}
+
+#[test]
+fn the_save_of_version_1_shows_what_it_showed() {
+    let mut battle = empty_battle(&kept("version-1.replay"));
+    battle.load(&kept("version-1.save")).unwrap();
+    let (found, recorded) = (listing(&battle), String::from_utf8(kept("version-1.txt")).unwrap());
+    for (number, (found, recorded)) in (1..).zip(found.iter().zip(recorded.lines())) {
+        assert_eq!(found, recorded, "line {number}");
+    }
+    assert_eq!(found.len(), recorded.lines().count());
+}
+
+#[test]
+fn the_commands_of_version_1_are_one_of_each() {
+    let commands = Command::decode(&kept("version-1.commands")).unwrap();
+    let variant = |command| format!("{command:?}").split(' ').next().unwrap().to_owned();
+    let variants: BTreeSet<_> = commands.iter().map(variant).collect();
+    // Later commands go after those of version 1.
+    assert_eq!(variants, COMMANDS[..46].iter().map(|command| command.0.to_owned()).collect());
+    assert_eq!(commands.len(), variants.len());
+}
+
+#[test]
+fn the_commands_of_version_1_do_what_they_did() {
+    assert_commands_work(&kept("version-1.commands"), empty_battle(&kept("version-1.replay")));
 }
 
 /// Leaves them in `target/tmp`, to be kept if the version is new.
 #[test]
 fn the_files_of_this_release_open() {
     let (save, replay) = record().unwrap();
-    assert_opens(&save, &replay);
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    fs::write(folder.join("latest.save"), save).and(fs::write(folder.join("latest.replay"), replay)).unwrap();
+    assert_opens(&save, &replay, SIMULATION_VERSION);
+    let mut battle = empty_battle(&replay);
+    let commands: Vec<_> = script(battle.rules()).unwrap().into_iter().map(|step| step.command).collect();
+    let commands = Command::encode(&commands);
+    assert_commands_work(&commands, empty_battle(&replay));
+    battle.load(&save).unwrap();
+    let text = (listing(&battle).join("\n") + "\n").into_bytes();
+    for (extension, bytes) in [("save", save), ("replay", replay), ("commands", commands), ("txt", text)] {
+        fs::write(Path::new(env!("CARGO_TARGET_TMPDIR")).join("latest").with_extension(extension), bytes).unwrap();
+    }
 }

@@ -8,8 +8,10 @@ mod chooser;
 mod commands;
 mod invariants;
 mod kept_files;
+mod listing;
 mod round;
 mod rule_sets;
+mod script;
 mod twins;
 
 use commands::COMMANDS;
