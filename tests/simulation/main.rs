@@ -4,15 +4,20 @@
 //! `MANIPLE_SIMULATION_TICKS` sets how long it runs, and `MANIPLE_SIMULATION_SEED` the seed of the first round.
 
 mod audience;
+mod breeding;
 mod chooser;
 mod commands;
+mod genes;
 mod invariants;
 mod kept_files;
 mod listing;
+mod mending;
 mod round;
 mod rule_sets;
+mod schema;
 mod script;
 mod twins;
+mod variety;
 
 use commands::COMMANDS;
 use maniple::EventKinds;
