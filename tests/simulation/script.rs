@@ -107,7 +107,8 @@ pub fn script(rules: &Rules) -> anyhow::Result<Vec<Step>> {
         Withdraw { units: vec![soldier] } => !unit(soldier).is_on_field();
         Deploy { places: vec![(soldier, here)] } => unit(soldier).is_on_field() && unit(soldier).position() == here;
         Order { units: vec![imp], order: Order::Move(there) } => unit(imp).order() == Order::Move(there);
-        QueueOrder { units: vec![imp], order: Order::Patrol(here) } => unit(imp).queued_orders() == [Order::Patrol(here)];
+        QueueOrder { units: vec![imp], order: Order::Patrol(here) }
+            => unit(imp).queued_orders() == [Order::Patrol(here)];
         OrderEach { orders: orders.to_vec() } => orders.iter().all(|&(id, order)| unit(id).order() == order);
         Restore { units: vec![sapper], pool: grit, amount: 12.5 } => has_grit(battle, 17.5);
         Cast { casts } => has_grit(battle, 9.5) && unit(mage).cast().is_some_and(|cast| cast.ability == blizzard);
@@ -130,7 +131,8 @@ pub fn script(rules: &Rules) -> anyhow::Result<Vec<Step>> {
         SetSource { units: vec![sapper], name: "relic".into(), source: relic(rules)? } => {
             let stats = unit(sapper).stats();
             let immunities = [Immunity::Damage(acid), Immunity::Control(Control::Sleep), Immunity::Buff(poison)];
-            (stats.get(strength), stats.get(StatId::MOVE_SPEED), unit(sapper).pool(grit).unwrap().max) == (4.0, 8.0, 30.0)
+            (stats.get(strength), stats.get(StatId::MOVE_SPEED)) == (4.0, 8.0)
+                && unit(sapper).pool(grit).unwrap().max == 30.0
                 && (stats.movement(), stats.armor_type()) == (Movement::Hover, bark)
                 && stats.has_tag(beast) && stats.has_stealth() && !stats.can_attack()
                 && immunities.into_iter().all(|immunity| stats.is_immune(immunity))
@@ -156,7 +158,8 @@ pub fn script(rules: &Rules) -> anyhow::Result<Vec<Step>> {
         SetMover { units: vec![imp], mover: Mover::Host } => unit(imp).mover() == Mover::Host;
         SetMoverOfAll { mover: Mover::Host } => battle.units().all(|unit| unit.mover() == Mover::Host);
         // The same for every row, since the order of rows may change.
-        SetPositions { x: vec![there.x; 8], y: vec![there.y; 8] } => battle.units().all(|unit| unit.position() == there);
+        SetPositions { x: vec![there.x; 8], y: vec![there.y; 8] }
+            => battle.units().all(|unit| unit.position() == there);
         SetFacings { x: vec![0.0; 8], y: vec![2.0; 8] } => battle.units().all(|unit| unit.facing() == up);
         Face { facings: vec![(ogre, -up)] } => unit(ogre).facing() == -up;
     })
