@@ -7,24 +7,23 @@ mod engine;
 mod lanes;
 pub mod limits;
 mod passes;
-mod replica;
 mod rules;
 mod scenario;
 mod space;
 mod state;
+mod storage;
 mod unit;
 mod work;
 
 pub use battle::{
     AbilityStatus, Battle, Breakdown, BuffApplication, BuffStatus, CastStatus, Columns, Command, Config, Contribution,
-    Countdown, Damage, DamageHook, Difference, Error, Field, FireHook, Intent, LoadError, Motion, Mover, Playback,
-    PlaybackError, PoolStatus, PoolSwitch, Preview, Projectile, ProjectileColumns, Replay, Reply, SIMULATION_VERSION,
-    Selection, Snapshot, Space, Spawn, Stats, Threads, Unit, Zone,
+    Countdown, Damage, DamageHook, Difference, Error, Field, FireHook, Intent, Motion, Mover, PoolStatus, PoolSwitch,
+    Preview, Projectile, ProjectileColumns, Reply, SIMULATION_VERSION, Selection, Space, Spawn, Stats, Threads, Unit,
+    Zone,
 };
 pub use effects::CastStart;
 pub use engine::PendingHit;
 pub use glam::{Vec2, vec2};
-pub use replica::{Feed, Replica};
 pub use rules::{
     AbilityId, ArmorTypeId, AttackTypeId, BuffId, CurveId, CustomEffectId, DamageSource, DamageTypeId, Definition,
     EffectId, EquipRefusal, Extra, FactionId, Goods, Immunity, Info, ItemId, KindId, LootTableId, Operation, PoolId,
@@ -34,6 +33,7 @@ pub use scenario::{Outcome, Run, Scenario, Standing, Workload};
 pub use space::{Area, AreaError, Disc, SpatialIndex};
 pub use state::events::{self, EventKinds, Events};
 pub use state::{LineOfFire, Order, Origin, Relation, SightMask, Tally, Target, UnitId};
+pub use storage::{Feed, LoadError, Playback, PlaybackError, Replay, Replica, Snapshot};
 pub use unit::CastRefusal;
 pub use work::{Pass, Profile};
 

@@ -4,7 +4,7 @@ use super::{Battle, Error, Unit};
 use crate::effects::{CastStart, casting};
 use crate::rules::{AbilityId, Definition, Time};
 use crate::space::AreaError;
-use crate::state::{Target, Timer, TimerKey, UnitId};
+use crate::state::{RunningTimers, Target, TimerKey, UnitId, column};
 use crate::unit::{CastRefusal, casts};
 
 /// A timer, for a user interface.
@@ -106,35 +106,27 @@ impl<'a> Unit<'a> {
     pub fn ability(&self, ability: AbilityId) -> Option<AbilityStatus> {
         let ability = self.state.known(ability).ok()?;
         let def = self.abilities().contains(&ability).then(|| &self.state.facts.rules.0.abilities[ability.index()])?;
-        let (now, countdown) =
-            (Time::at(self.state.facts.now), |timer: &Timer| self.countdown(timer.from, timer.until));
-        Some(self.with_extras(|extras| {
-            let timer = |key| extras.timer(key, now).map(countdown).unwrap_or_default();
-            AbilityStatus {
-                ability,
-                cooldown: timer(TimerKey::Cooldown(ability)),
-                global_cooldown: if def.global_cooldown {
-                    timer(TimerKey::GlobalCooldown)
-                } else {
-                    Countdown::default()
-                },
-                charges: def.charges.map(|(most, _)| {
-                    most.saturating_sub(extras.running(TimerKey::Charge(ability), now).count() as u32)
-                }),
-                next_charge: timer(TimerKey::Charge(ability)),
-            }
-        }))
+        let timers = RunningTimers(self.list::<column::Timers>(), Time::at(self.state.facts.now));
+        let timer = |key| timers.first(key).map(|timer| self.countdown(timer.from, timer.until)).unwrap_or_default();
+        let charge = TimerKey::Charge(ability.into());
+        Some(AbilityStatus {
+            ability,
+            cooldown: timer(TimerKey::Cooldown(ability.into())),
+            global_cooldown: if def.global_cooldown { timer(TimerKey::GlobalCooldown) } else { Countdown::default() },
+            charges: def.charges.map(|(most, _)| most.saturating_sub(timers.all(charge).count() as u32)),
+            next_charge: timer(charge),
+        })
     }
 
     /// What it is casting.
     pub fn cast(&self) -> Option<CastStatus> {
-        let cast = self.with_extras(|extras| extras.cast)?;
+        let cast = self.one::<column::CurrentCast>()?;
         let time = self.countdown(cast.from, cast.until);
         Some(CastStatus { ability: cast.ability, target: cast.target, channelling: cast.next_pulse.is_some(), time })
     }
 
     /// The cast that waits for it to be free.
     pub fn queued_cast(&self) -> Option<(AbilityId, Target)> {
-        self.with_extras(|extras| extras.queued_cast)
+        self.one::<column::NextCast>().map(|queued| (queued.ability, queued.target))
     }
 }

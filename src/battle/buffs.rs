@@ -100,12 +100,11 @@ impl Battle {
 impl Unit<'_> {
     /// Its buffs, in id order.
     pub fn buffs(&self) -> impl ExactSizeIterator<Item = BuffStatus> {
-        let (facts, buffs) = (&self.state.facts, self.state.units.read::<column::ActiveBuffs>());
-        (0..buffs[self.row].len()).map(move |place| {
-            let buff = &buffs[self.row][place];
+        let facts = &self.state.facts;
+        self.list::<column::Buffs>().iter().map(move |buff| {
             let (def, left) = (&facts.rules.0.buffs[buff.id.index()], buff.ends() - Time::at(facts.now));
             BuffStatus {
-                buff: buff.id,
+                buff: facts.rules.0.id(buff.id),
                 stacks: buff.count(),
                 remaining: if buff.ends() == Time::NEVER {
                     f32::INFINITY

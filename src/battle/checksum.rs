@@ -3,11 +3,14 @@
 use super::Battle;
 use crate::rules::{Definition, FactionId, Time};
 use crate::state::digest::{Digest, hash_words, pair, point};
-use crate::state::{NO_ROW, Order, Payload, PoolState, Relation, Shots, StatBlocks, State, UnitId, column, flag};
+use crate::state::{
+    NO_ROW, Order, Payload, PoolState, Relation, Shots, StatBlocks, State, TimerKey, UnitId, Units, column, flag,
+};
 use crate::work::share;
 use glam::Vec2;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 const CHUNK_ROWS: usize = 2048;
 
@@ -74,17 +77,17 @@ pub(super) fn hash_units(state: &State, rows: Range<usize>) -> u64 {
         };
     }
     slices!(id: Id, x: X, y: Y, stat_block: StatBlock, home: Home, ordinal: Ordinal, combat_ends: CombatEnds, flags: Flags);
-    slices!(order_kind: CurrentOrder, step_x: StepX, step_y: StepY, goal_x: GoalX, goal_y: GoalY, queued: Queued);
-    slices!(target: Target, reload: FirstReload, other_reloads: OtherReloads, extras: AnyExtras, health: Health);
-    slices!(facing_x: FacingX, facing_y: FacingY, pool_states: PoolStates, buffs: ActiveBuffs, died_at: DiedAt);
+    slices!(order_kind: CurrentOrder, step_x: StepX, step_y: StepY, goal_x: GoalX, goal_y: GoalY);
+    slices!(target: Target, reload: FirstReload,  health: Health);
+    slices!(facing_x: FacingX, facing_y: FacingY,  died_at: DiedAt);
     let (facts, mut digest, mut sum) = (&state.facts, Digest::default(), 0u64);
     // A timer that has run out is the same as any other that has.
-    let (now, next_tick, has_pools) = (facts.now, Time::at(facts.now + 1), !facts.rules.0.extra_pools.is_empty());
+    let (now, next_tick, units) = (facts.now, Time::at(facts.now + 1), &state.units);
+    slices!(withdrawn: Withdrawn);
     for at in 0..rows.len() {
         let (stat_block, of) =
             (facts.stat_blocks.get(stat_block[at]), |x: &[f32], y: &[f32]| point(Vec2::new(x[at], y[at])));
-        let remembered =
-            if stat_block.auras.is_empty() { flag::REMEMBERED & !flag::AURAS_DUE } else { flag::REMEMBERED };
+        let (row, remembered) = (rows.start + at, flag::REMEMBERED & !flag::RETURNING);
         let words = [
             id[at].to_bits(),
             stat_block.key.loadout.digest(),
@@ -95,30 +98,35 @@ pub(super) fn hash_units(state: &State, rows: Range<usize>) -> u64 {
             of(step_x, step_y),
             of(goal_x, goal_y),
             point(home[at]),
-            pair(flags[at] & remembered | (order_kind[at] as u32) << 24, combat_ends[at].get().saturating_sub(now)),
+            pair(
+                flags[at] & remembered | u32::from(withdrawn[at]) << 16 | (order_kind[at] as u32) << 24,
+                combat_ends[at].get().saturating_sub(now),
+            ),
             pair(ordinal[at], died_at[at]),
-            reload[at].normalised(next_tick),
+            reload[at].old_normalised(next_tick),
         ];
         let mut hash = hash_words(words, 0);
-        for buff in buffs[at].iter() {
+        for buff in &units.lists::<column::Buffs>()[row] {
             hash = hash_words(buff.words(), hash ^ facts.stat_blocks.get(buff.dealer.stat_block).offense.digest);
         }
-        if has_pools
-            | (flags[at] & (flag::HAS_EXTRAS | flag::HAS_POOL_STATES) != 0)
-            | !(other_reloads[at].is_empty() & queued[at].is_empty())
-        {
-            extras[at].iter().for_each(|extras| _ = extras.digest(&mut digest, Time::at(now)));
-            digest.each(2, &other_reloads[at], |digest, &reload| digest.word(reload.normalised(next_tick)));
-            digest.each(3, &queued[at], |digest, &order| hash_order(digest, order));
-            digest.each(4, state.units.pool_values(rows.start + at), |digest, &value| digest.real(value));
-            digest.each(
-                5,
-                pool_states[at].iter().filter(|state| **state != PoolState::new(state.pool)),
-                hash_pool_state,
-            );
-            if !digest.is_empty() {
-                hash = digest.word(hash).finish();
-            }
+        hash_extras(&mut digest, units, row, Time::at(now));
+        digest.each(22, (flags[at] & flag::RETURNING != 0).then_some(1u8), Digest::word);
+        digest.each(2, &units.lists::<column::OtherReloads>()[row], |digest, &reload| {
+            digest.word(reload.old_normalised(next_tick))
+        });
+        digest.each(3, &units.lists::<column::QueuedOrders>()[row], |digest, &order| hash_order(digest, order));
+        digest.each(
+            4,
+            &units.per_pool::<column::PoolValue>()[row * units.pools()..][..units.pools()],
+            |digest, &value| digest.real(value),
+        );
+        digest.each(
+            5,
+            units.lists::<column::PoolStates>()[row].iter().filter(|state| **state != PoolState::new(state.pool)),
+            hash_pool_state,
+        );
+        if !digest.is_empty() {
+            hash = digest.word(hash).finish();
         }
         sum = sum.wrapping_add(hash);
     }
@@ -142,4 +150,51 @@ fn hash_pool_state<'a>(digest: &'a mut Digest, state: &PoolState) -> &'a mut Dig
         .pair(state.pool.number(), state.latch as u8)
         .word(switches.into_iter().fold(0u8, |bits, on| bits << 1 | u8::from(on)));
     digest.word(state.changed_at.map_or(0, |tick| tick + 1)).word(state.next_pulse.0).real(state.share_put_by)
+}
+
+fn hash_extras(digest: &mut Digest, units: &Units, row: usize, now: Time) {
+    digest.each(10, units.lists::<column::Timers>()[row].iter().filter(|timer| timer.until > now), |digest, timer| {
+        let (sort, number): (u8, u32) = match timer.key {
+            TimerKey::GlobalCooldown => (0, 0),
+            TimerKey::Cooldown(ability) => (1, ability.0.into()),
+            TimerKey::Charge(ability) => (2, ability.0.into()),
+            TimerKey::Rotation(entry) => (3, entry),
+            TimerKey::Proc(proc) => (4, proc),
+            TimerKey::Chained(proc) => (5, proc),
+            TimerKey::Released => (6, 0),
+            TimerKey::Return => (7, 0),
+        };
+        digest.pair(sort, number).word(timer.from.0).word(timer.until.0)
+    });
+    digest.each(11, units.lists::<column::CurrentCast>().one(row), |digest, cast| {
+        cast.target.digest(digest.word(cast.ability.number())).word(cast.from.0).word(cast.until.0);
+        digest.each(12, cast.next_pulse, |digest, time| digest.word(time.0))
+    });
+
+    digest.each(23, &units.lists::<column::Payments>()[row], |digest, it| {
+        digest.word(it.pool.number()).word(it.amount.to_bits())
+    });
+    digest.each(13, units.lists::<column::NextCast>().one(row), |digest, it| {
+        it.target.digest(digest.word(it.ability.number()))
+    });
+    digest
+        .each(14, &units.lists::<column::Threat>()[row], |digest, it| digest.word(it.rival.to_bits()).real(it.amount));
+    let progress = units.lists::<column::Progression>().one(row).unwrap_or_default();
+    digest.each(15, progress.level, Digest::word).each(
+        16,
+        Some(progress.experience).filter(|&it| it > 0.0),
+        Digest::real,
+    );
+    let (summoned, detail) = (
+        units.lists::<column::Summoning>().one(row),
+        units.lists::<column::OrderDetails>().one(row).unwrap_or_default(),
+    );
+    digest.each(17, summoned.and_then(|it| it.owner.some()).map(UnitId::to_bits), Digest::word).each(
+        18,
+        summoned.and_then(|it| it.vanishes_at),
+        Digest::word,
+    );
+    digest.each(19, detail.target.some().map(UnitId::to_bits), Digest::word);
+    digest.each(20, Some(detail.patrol_from).filter(|&it| it != Vec2::ZERO), Digest::point);
+    digest.each(21, units.lists::<column::RoamsAt>().one(row), Digest::word);
 }

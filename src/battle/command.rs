@@ -58,7 +58,7 @@ macro_rules! commands {
         }
 
         impl Translate for Command {
-            fn translate(&mut self, dictionary: &Dictionary) -> Result<(), LoadError> {
+            fn translate(&mut self, dictionary: &Dictionary) -> Result<(), Untranslatable> {
                 match self {
                     $(Self::$Variant { $($field),* } => { $($field.translate(dictionary)?;)* })*
                 }

@@ -4,11 +4,12 @@
 //! `[T]` is a slice, `str` is text, `{T}` is anything that converts to a `T`, and `(T)` is a type of several words.
 
 use super::command::commands;
-use super::saves::{Dictionary, LoadError, Translate};
 use super::{Battle, BuffApplication, Damage, Error, Mover, PoolSwitch, Reply, Spawn};
 use crate::effects::CastStart;
+use crate::engine::NewUnit;
 use crate::rules::{
-    AbilityId, BuffId, EffectId, FactionId, Immunity, ItemId, KindId, PoolId, Source, TagId, UpgradeId,
+    AbilityId, BuffId, Dictionary, EffectId, FactionId, Immunity, ItemId, KindId, PoolId, Source, TagId, Translate,
+    Untranslatable, UpgradeId, translate,
 };
 use crate::state::{Order, Relation, SightMask, Target, UnitId};
 use crate::unit::CastRefusal;
@@ -168,4 +169,13 @@ commands! {
     /// Says what a faction sees from now on, in place of its own and its allies' vision, or with `None` returns to
     /// that. The rules must have fog.
     SetSight = set_sight(faction: FactionId, mask: (Option<SightMask>));
+}
+
+// The arguments that hold ids of definitions, and those that hold none.
+translate! {
+    for Spawn { 0 };
+    for NewUnit { kind, faction };
+    for Damage { form };
+    for BuffApplication { buff };
+    for UnitId {}; for Order {}; for Target {}; for Relation {}; for Mover {}; for PoolSwitch {}; for SightMask {};
 }

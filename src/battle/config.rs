@@ -37,7 +37,7 @@ pub enum Threads {
     CurrentPool,
 }
 
-pub(super) enum Pool {
+pub(crate) enum Pool {
     None,
     /// Helpers, and how many workers there are with the caller.
     Given(Arc<ThreadPool>, usize),

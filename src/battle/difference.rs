@@ -1,10 +1,10 @@
 //! What tells two battles apart, for tracking down a desync.
 
 use super::Battle;
-use super::checksum::hash_units;
-use super::saves::{Image, UnitRecord};
-use crate::rules::Time;
-use crate::state::{Extras, UnitId};
+use crate::state::fields::{Leaf, Record, Role};
+use crate::state::hashing::Hasher;
+use crate::state::tables::{Table, TableVisitor, visit_tables};
+use crate::state::{Column, ColumnVisitor, Dense, Listed, PerPool, State, UnitId, column};
 use std::collections::BTreeSet;
 use std::fmt::{self, Debug};
 
@@ -29,99 +29,105 @@ impl fmt::Display for Difference {
     }
 }
 
-#[derive(Default)]
-struct Differences {
-    found: Vec<Difference>,
-    unit: Option<UnitId>,
-}
-
-/// Compares these fields of two records.
-macro_rules! compare {
-    ($differences:expr, $ours:expr, $theirs:expr; $($field:ident)*) => {
-        $($differences.compare(stringify!($field), [&$ours.$field, &$theirs.$field]);)*
-    };
-}
-
 impl Battle {
     /// All that differs between this battle and another, the whole battle's values first and then by unit id.
     /// It is empty when their rules and checksums agree. To compare saves, load each into a battle.
     pub fn diff(&self, other: &Self) -> Vec<Difference> {
-        let (battles, mut differences) = ([self, other], Differences::default());
-        differences.compare("rules", battles.map(|battle| battle.rules().fingerprint()));
-        let hash = |battle: &Self, id| battle.unit(id).map(|unit| hash_units(&battle.state, unit.row..unit.row + 1));
-        let ids = battles.iter().flat_map(|battle| battle.units().map(|unit| unit.id()));
-        let odd: BTreeSet<_> =
-            ids.filter(|&id| hash(self, id) != hash(other, id) || parent(self, id) != parent(other, id)).collect();
-        let [ours, theirs] = battles.map(|battle| portray(battle, &odd));
-        compare!(differences, ours.whole, theirs.whole; tick seed commands hosts_new_units slots vacancies spawned);
-        compare!(differences, ours.whole, theirs.whole; relations upgrades sight);
-
-        for id in odd {
-            differences.unit = Some(id);
-            match [&ours, &theirs].map(|image| find(&image.units, id, |unit| unit.id)) {
-                [Some(our), Some(their)] => {
-                    let [our_loadout, their_loadout] =
-                        battles.map(|it| it.unit(id).map(|unit| &unit.stat_block().key.loadout));
-                    if let Some((our, their)) = our_loadout.zip(their_loadout) {
-                        compare!(differences, our, their; kind faction level items sources added_tags removed_tags);
-                        compare!(differences, our, their; immunities abilities aura_switches);
-                    }
-                    differences.compare_units(our, their);
-                }
-                units => differences.compare("exists", units.map(|unit| unit.is_some())),
+        let mut comparison = Comparison { states: [&self.state, &other.state], shared: Vec::new(), found: Vec::new() };
+        let fingerprints = [self, other].map(|battle| battle.rules().fingerprint());
+        if fingerprints[0] != fingerprints[1] {
+            comparison.note(None, "rules", fingerprints);
+        }
+        for id in self.units().chain(other.units()).map(|unit| unit.id()).collect::<BTreeSet<_>>() {
+            match comparison.states.map(|state| state.facts.ids.row(id)) {
+                [Some(ours), Some(theirs)] => comparison.shared.push((id, [ours, theirs])),
+                rows => comparison.note(Some(id), "exists", rows.map(|row| row.is_some())),
             }
         }
-        let shots = ours.shots.iter().chain(&theirs.shots).map(|it| (it.shot.dealer.id, it.shot.id));
-        for (owner, id) in shots.collect::<BTreeSet<_>>() {
-            differences.unit = owner.some();
-            differences.compare("shot", [&ours, &theirs].map(|image| find(&image.shots, id, |it| it.shot.id)));
-        }
-        let zones = ours.zones.iter().chain(&theirs.zones).map(|zone| (zone.cause.dealer.id, zone.id));
-        for (owner, id) in zones.collect::<BTreeSet<_>>() {
-            differences.unit = owner.some();
-            differences.compare("zone", [&ours, &theirs].map(|image| find(&image.zones, id, |zone| zone.id)));
-        }
-        differences.found
+        column::visit_all(&mut comparison);
+        visit_tables(&mut comparison);
+        comparison.found.sort_by_key(|difference| difference.unit);
+        comparison.found
     }
 }
 
-fn parent(battle: &Battle, child: UnitId) -> Option<String> {
-    battle.state.links.of_child.get(&child).map(|link| format!("{link:?}"))
+struct Comparison<'a> {
+    states: [&'a State; 2],
+    /// The units that both have, with their rows.
+    shared: Vec<(UnitId, [usize; 2])>,
+    found: Vec<Difference>,
 }
 
-/// An image of some units in id order, in which what the checksum takes as equal is equal.
-fn portray(battle: &Battle, units: &BTreeSet<UnitId>) -> Image {
-    let (facts, next_tick) = (&battle.state.facts, Time::at(battle.tick() + 1));
-    let mut image = Image::of(battle, units.iter().filter_map(|&id| facts.ids.row(id)));
-    image.gather_stat_blocks(&facts.stat_blocks, |_, stat_block| stat_block.offense.digest as u32);
-    for unit in &mut image.units {
-        unit.combat_ends = unit.combat_ends.max(facts.now);
-        unit.reloads
-            .iter_mut()
-            .filter(|reload| reload.normalised(next_tick) == 0)
-            .for_each(|it| *it = Default::default());
-    }
-    image
-}
-
-fn find<T, Key: Ord>(sorted: &[T], key: Key, key_of: impl Fn(&T) -> Key) -> Option<&T> {
-    sorted.binary_search_by_key(&key, key_of).ok().map(|at| &sorted[at])
-}
-
-impl Differences {
-    fn compare(&mut self, field: &'static str, values: [impl Debug; 2]) {
+impl Comparison<'_> {
+    fn note(&mut self, unit: Option<UnitId>, field: &'static str, values: [impl Debug; 2]) {
         let [ours, theirs] = values.map(|value| format!("{value:?}"));
-        if ours != theirs {
-            self.found.push(Difference { unit: self.unit, field, ours, theirs });
+        self.found.push(Difference { unit, field, ours, theirs });
+    }
+
+    /// By the same hash as the checksum takes of them.
+    fn differ<T: Record>(&self, root: &Leaf<'_>, records: [&[T]; 2]) -> bool {
+        let [ours, theirs] =
+            [0, 1].map(|side| Hasher::new(&self.states[side].facts).list(root, records[side].iter().copied()));
+        root.field.role == Role::State && ours != theirs
+    }
+
+    fn compare_lists<C: Column>(&mut self, list: impl Fn(usize, usize) -> Vec<C::Fields>) {
+        for (id, rows) in self.shared.clone() {
+            let lists = [0, 1].map(|side| list(side, rows[side]));
+            if self.differ(&C::LEAF, [&lists[0], &lists[1]]) {
+                self.note(Some(id), C::LEAF.name, lists);
+            }
+        }
+    }
+}
+
+impl ColumnVisitor for Comparison<'_> {
+    fn dense<C: Dense>(&mut self) {
+        let columns = self.states.map(|state| state.units.read::<C>());
+        for (id, rows) in self.shared.clone() {
+            let values = [0, 1].map(|side| C::fields(&columns[side][rows[side]]));
+            if !self.differ(&C::LEAF, [&values[..1], &values[1..]]) {
+                continue;
+            }
+            if C::LEAF.name == column::StatBlock::LEAF.name {
+                let block = |side: usize| {
+                    self.states[side]
+                        .facts
+                        .stat_blocks
+                        .get(self.states[side].units.get::<column::StatBlock>(rows[side]))
+                };
+                self.note(Some(id), C::LEAF.name, [0, 1].map(block).map(|block| (&block.key, &block.upgrades)));
+            } else {
+                self.note(Some(id), C::LEAF.name, values);
+            }
         }
     }
 
-    fn compare_units(&mut self, ours: &UnitRecord, theirs: &UnitRecord) {
-        compare!(self, ours, theirs; position facing step health alive pools pool_states buffs target order_kind goal queued);
-        compare!(self, ours, theirs; flags home ordinal combat_ends died_at reloads link);
-        let none = Extras::default();
-        let [ours, theirs] = [ours, theirs].map(|unit| unit.extras.as_deref().unwrap_or(&none));
-        compare!(self, ours, theirs; timers cast paid queued_cast threat level experience owner vanishes_at ordered_target);
-        compare!(self, ours, theirs; patrol_from roams_at returning);
+    fn per_pool<C: PerPool>(&mut self) {
+        let units = self.states.map(|state| &state.units);
+        self.compare_lists::<C>(|side, row| {
+            units[side].per_pool::<C>()[row * units[side].pools()..][..units[side].pools()]
+                .iter()
+                .map(C::fields)
+                .collect()
+        });
+    }
+
+    fn listed<C: Listed>(&mut self) {
+        let states = self.states;
+        self.compare_lists::<C>(|side, row| states[side].units.lists::<C>()[row].iter().map(C::fields).collect());
+    }
+}
+
+impl TableVisitor for Comparison<'_> {
+    fn table<T: Table>(&mut self) {
+        let tables = self.states.map(T::sorted);
+        for key in tables.iter().flatten().map(T::key).collect::<BTreeSet<_>>() {
+            let records =
+                tables.each_ref().map(|table| table.binary_search_by_key(&key, T::key).ok().map(|at| table[at]));
+            if self.differ(&T::LEAF, [records[0].as_slice(), records[1].as_slice()]) {
+                self.note(records.iter().flatten().find_map(T::unit), T::LEAF.name, records);
+            }
+        }
     }
 }

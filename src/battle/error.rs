@@ -102,6 +102,9 @@ pub enum Error {
     /// Nothing has been put in the snapshot.
     #[error("the snapshot is empty")]
     EmptySnapshot,
+    /// The snapshot is of a replica, whose updates have shown what no battle can be.
+    #[error("the snapshot cannot be played on: {0}")]
+    InvalidSnapshot(String),
     /// The threads could not be started.
     #[error("cannot start the threads: {0}")]
     Threads(String),
@@ -111,7 +114,7 @@ pub enum Error {
 }
 
 impl Error {
-    pub(super) fn check(what: &'static str, value: impl Into<f64>, least: f64, most: f64) -> Result<f64, Self> {
+    pub(crate) fn check(what: &'static str, value: impl Into<f64>, least: f64, most: f64) -> Result<f64, Self> {
         let value = value.into();
         let snapped = if value.abs() < crate::lanes::TINY.into() { 0.0 } else { value };
         (least..=most).contains(&value).then_some(snapped).ok_or(Self::OutOfRange { what, value, least, most })

@@ -2,7 +2,7 @@
 
 use super::{Battle, Error, Unit};
 use crate::rules::Definition;
-use crate::state::UnitId;
+use crate::state::{UnitId, column};
 use crate::unit::experience;
 
 impl Battle {
@@ -17,6 +17,6 @@ impl Unit<'_> {
     pub fn experience(&self) -> Option<(f64, f64)> {
         let tables = &self.state.facts.rules.0;
         let needed = tables.curves[tables.kinds[self.kind().index()].curve?.index()].get(self.level() as usize - 1)?;
-        Some((self.with_extras(|extras| extras.experience), *needed))
+        Some((self.one::<column::Progression>().unwrap_or_default().experience, *needed))
     }
 }

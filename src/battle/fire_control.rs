@@ -32,10 +32,10 @@ impl Battle {
 }
 
 /// A shooter, and the place of one of its weapons.
-pub(super) type Veto = (UnitId, usize);
+pub(crate) type Veto = (UnitId, usize);
 
 #[derive(Default)]
-pub(super) struct FireControl {
+pub(crate) struct FireControl {
     pub hook: Option<Box<dyn FireHook>>,
     /// Those of the last tick.
     pub vetoes: Vec<Veto>,

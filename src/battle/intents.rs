@@ -65,7 +65,8 @@ impl Battle {
     /// What each unit that the host moves wants, in row order. One that only stands is left out.
     pub fn intents(&self) -> impl Iterator<Item = Intent> {
         read_columns!(self.state, id: Id, user_data: UserData, x: X, y: Y, stat_block: StatBlock, flags: Flags, speed: Speed);
-        read_columns!(self.state, target: Target, reach: Reach, goal_x: GoalX, goal_y: GoalY, buffs: ActiveBuffs);
+        read_columns!(self.state, target: Target, reach: Reach, goal_x: GoalX, goal_y: GoalY);
+        let buffs = self.state.units.lists::<column::Buffs>();
         let (facts, rate) = (&self.state.facts, self.rules().tick_rate() as f32);
         (0..if facts.hosted > 0 { id.len() } else { 0 }).filter_map(move |row| {
             let (has, place) = (|wanted: u32| flags[row] & wanted != 0, |row: usize| Vec2::new(x[row], y[row]));

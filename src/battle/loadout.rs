@@ -9,7 +9,7 @@ use crate::rules::{
     TagId, Trait, UpgradeId,
 };
 use crate::state::{Loadout, StatBlock, StatKey, State, UnitId, column};
-use crate::unit::buffs;
+use crate::unit::{buffs, experience};
 use hashbrown::HashMap;
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ pub(super) fn check_level(level: u32) -> Result<u32, Error> {
 }
 
 impl State {
-    pub(super) fn checked_source(&self, mut source: Source) -> Result<Arc<Source>, Error> {
+    pub(crate) fn checked_source(&self, mut source: Source) -> Result<Arc<Source>, Error> {
         let entries = source.modifiers.len().max(source.overrides.len()).max(source.immunities.len());
         Error::check("number of entries in a source", entries as f64, 0.0, MAX_DEFINITIONS as f64)?;
         for modifier in &mut source.modifiers {
@@ -113,12 +113,7 @@ impl Battle {
     pub(super) fn run_set_level(&mut self, units: &[UnitId], level: u32) -> Result<(), Error> {
         let level = check_level(level)?;
         self.change_loadouts(units, |loadout| loadout.level = level)?;
-        self.edit(units, |settler, row| {
-            if let Some(extras) = &mut settler.rows.internals.extras[row] {
-                (extras.level, extras.experience) = (None, 0.0);
-                settler.actor(row).go_stale();
-            }
-        })
+        self.edit(units, |settler, row| experience::reset(&mut settler.actor(row)))
     }
 
     pub(super) fn run_set_faction(&mut self, units: &[UnitId], faction: FactionId) -> Result<(), Error> {

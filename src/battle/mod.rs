@@ -27,9 +27,8 @@ mod pools;
 mod presence;
 mod projectiles;
 mod queries;
-mod replay;
-pub(crate) mod saves;
-mod snapshot;
+mod recorder;
+
 mod spawn;
 mod stats;
 mod stepping;
@@ -47,15 +46,15 @@ pub use damage::Damage;
 pub use difference::Difference;
 pub use error::Error;
 pub use fire_control::FireHook;
+pub(crate) use fire_control::Veto;
 pub use hooks::{DamageHook, Field};
 pub use hosted::Mover;
 pub use intents::{Intent, Motion};
 pub use pools::{PoolStatus, PoolSwitch};
 pub use projectiles::{Projectile, ProjectileColumns};
 pub use queries::{Selection, Space};
-pub use replay::{Playback, PlaybackError, Replay};
-pub use saves::LoadError;
-pub use snapshot::Snapshot;
+pub(crate) use recorder::Recorder;
+
 pub use spawn::Spawn;
 pub use stats::{Breakdown, Contribution, Preview, Stats};
 pub use unit::Unit;
@@ -79,10 +78,10 @@ pub const SIMULATION_VERSION: u32 = 1;
 pub struct Battle {
     pub(crate) state: State,
     pub(crate) engine: Engine,
-    pool: Pool,
+    pub(crate) pool: Pool,
     hooks: hooks::Installed,
-    fire_control: fire_control::FireControl,
-    journal: Option<replay::Journal>,
+    pub(crate) fire_control: fire_control::FireControl,
+    pub(crate) recorder: Option<Box<dyn Recorder>>,
     /// The share of a tick that `advance` has left over.
     blend: f64,
 }
@@ -103,9 +102,14 @@ impl Battle {
             pool,
             hooks: hooks::Installed::default(),
             fire_control: fire_control::FireControl::default(),
-            journal: None,
+            recorder: None,
             blend: 0.0,
         })
+    }
+
+    /// Runs `work`, telling it how many workers a job over this many rows has.
+    pub(crate) fn with_workers<T>(&self, rows: usize, work: impl FnOnce(usize) -> T) -> T {
+        self.pool.run_if(self.engine.is_worth_sharing(rows), work)
     }
 
     /// The rules that it runs by.

@@ -4,7 +4,7 @@ use super::{Battle, Error};
 use crate::rules::{Definition, FactionId};
 use crate::space::{AreaError, within_world};
 use crate::state::{Order, Relation, UnitId, column};
-use crate::unit::{Actor, casts, orders};
+use crate::unit::{Actor, orders};
 use glam::{DVec2, Vec2};
 
 impl Order {
@@ -16,13 +16,11 @@ impl Order {
 
 impl Battle {
     pub(super) fn run_order(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
-        self.order_group(units, order, replace)
+        self.order_group(units, order, orders::replace)
     }
 
     pub(super) fn run_queue_order(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
-        self.order_group(units, order, |unit, order| {
-            if orders::is_busy(unit) { unit.me.queued[unit.at].insert(0, order) } else { orders::begin(unit, order) }
-        })
+        self.order_group(units, order, orders::queue)
     }
 
     pub(super) fn run_order_each(&mut self, orders: &[(UnitId, Order)]) -> Result<(), Error> {
@@ -33,7 +31,7 @@ impl Battle {
         let (rows, orders): (Vec<_>, Vec<_>) = checked.collect::<Result<_, Error>>()?;
         let mut orders = orders.into_iter();
         self.edit_rows(rows, |settler, row| {
-            orders.next().into_iter().for_each(|order| replace(&mut settler.actor(row), order))
+            orders.next().into_iter().for_each(|order| orders::replace(&mut settler.actor(row), order))
         });
         Ok(())
     }
@@ -73,10 +71,4 @@ impl Battle {
         });
         Ok(())
     }
-}
-
-fn replace(unit: &mut Actor<'_, '_>, order: Order) {
-    unit.me.queued[unit.at].clear();
-    casts::abandon(unit);
-    orders::begin(unit, order);
 }

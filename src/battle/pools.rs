@@ -51,10 +51,11 @@ impl Unit<'_> {
         let (value, rate) = match def.extra {
             None => (self.health(), self.get::<column::HealthRate>()),
             Some(extra) => {
-                (self.state.units.pool_values(self.row)[extra], self.state.units.pool_rates(self.row)[extra])
+                let (units, at) = (&self.state.units, self.row * self.state.units.pools() + extra);
+                (units.per_pool::<column::PoolValue>()[at], units.per_pool::<column::PoolRate>()[at])
             }
         };
-        let state = PoolState::of(&self.state.units.read::<column::PoolStates>()[self.row], pool);
+        let state = PoolState::of(self.list::<column::PoolStates>(), pool);
         Some(PoolStatus {
             value: def.shown(value),
             min: def.min,

@@ -1,7 +1,7 @@
 //! Taking units off the field and back, and where they belong on it.
 
 use super::{Battle, Error, Unit};
-use crate::state::{UnitId, column};
+use crate::state::{UnitId, column, flag};
 use glam::Vec2;
 
 impl Battle {
@@ -29,11 +29,11 @@ impl Unit<'_> {
 
     /// Whether its leash is pulling it home.
     pub fn is_returning(&self) -> bool {
-        self.with_extras(|extras| extras.returning)
+        self.get::<column::Flags>() & flag::RETURNING != 0
     }
 
     /// Who summoned it. The id may have gone stale.
     pub fn owner(&self) -> Option<UnitId> {
-        self.with_extras(|extras| extras.owner.some())
+        self.one::<column::Summoning>()?.owner.some()
     }
 }

@@ -211,7 +211,7 @@ impl<'a> Preview<'a> {
         let buff = self.state.known(buff);
         self.change(buff, |key, buff| {
             key.condition.buffs.retain(|held| held.0 != buff);
-            key.condition.add_stacks(buff, stacks);
+            key.condition.add_stacks(buff.into(), stacks);
             key.condition.buffs.retain(|held| held.1 > 0);
         })
     }

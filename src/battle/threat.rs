@@ -1,7 +1,7 @@
 //! Reading and changing threat tables.
 
 use super::{Battle, Error, Unit};
-use crate::state::UnitId;
+use crate::state::{UnitId, column};
 use crate::unit::threat;
 
 impl Battle {
@@ -17,7 +17,7 @@ impl Battle {
 impl Unit<'_> {
     /// Its threat table, the highest first.
     pub fn threat(&self) -> Vec<(UnitId, f32)> {
-        let mut table = self.with_extras(|extras| extras.threat.to_vec());
+        let mut table: Vec<_> = self.list::<column::Threat>().iter().map(|entry| (entry.rival, entry.amount)).collect();
         table.sort_by(|a, b| b.1.total_cmp(&a.1));
         table
     }

@@ -2,7 +2,7 @@
 
 use super::{Battle, Stats};
 use crate::rules::{FactionId, ItemId, KindId, StatId};
-use crate::state::{Column, Extras, Order, StatBlock, State, UnitId, column};
+use crate::state::{Dense, Listed, Order, StatBlock, State, UnitId, column};
 use glam::Vec2;
 
 /// A view of one unit. To read many, [`Battle::columns`] is far quicker.
@@ -34,7 +34,7 @@ impl<'a> Unit<'a> {
         Self { state, row, stat_block: state.facts.stat_blocks.get(state.units.get::<column::StatBlock>(row)) }
     }
 
-    pub(super) fn get<C: Column<Value: Copy>>(&self) -> C::Value {
+    pub(super) fn get<C: Dense<Value: Copy>>(&self) -> C::Value {
         self.state.units.get::<C>(self.row)
     }
 
@@ -42,8 +42,12 @@ impl<'a> Unit<'a> {
         self.stat_block
     }
 
-    pub(super) fn with_extras<T>(&self, read: impl FnOnce(&Extras) -> T) -> T {
-        read(self.state.units.read::<column::AnyExtras>()[self.row].as_deref().unwrap_or(&Extras::default()))
+    pub(super) fn list<C: Listed>(&self) -> &'a [C::Value] {
+        &self.state.units.lists::<C>()[self.row]
+    }
+
+    pub(super) fn one<C: Listed>(&self) -> Option<C::Value> {
+        self.list::<C>().first().copied()
     }
 
     /// Its id.
@@ -121,13 +125,13 @@ impl<'a> Unit<'a> {
         Order::join(
             self.get::<column::CurrentOrder>(),
             Vec2::new(self.get::<column::GoalX>(), self.get::<column::GoalY>()),
-            self.with_extras(|extras| extras.ordered_target),
+            self.one::<column::OrderDetails>().unwrap_or_default().target,
         )
     }
 
     /// The orders that wait, the next first.
     pub fn queued_orders(&self) -> Vec<Order> {
-        self.state.units.read::<column::Queued>()[self.row].iter().rev().copied().collect()
+        self.list::<column::QueuedOrders>().iter().rev().copied().collect()
     }
 
     /// Its level, from 1.

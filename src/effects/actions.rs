@@ -59,7 +59,7 @@ impl Scene<'_> {
     }
 
     pub(crate) fn unit_ref(&self, id: UnitId) -> UnitRef {
-        UnitRef { id, user_data: self.facts.ids.row(id).map_or(0, |row| self.bodies.user_data[row]) }
+        self.facts.unit_ref(id, self.bodies.user_data)
     }
 
     fn lay_zone(&self, zone: u32, cause: &Cause, out: &mut Outbox) {

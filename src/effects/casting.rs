@@ -7,7 +7,7 @@ use crate::rules::tables::Ability;
 use crate::rules::{AbilityId, Definition, Time};
 use crate::space::{Body, within_world};
 use crate::state::events::CastChange;
-use crate::state::{Cast, Cause, DamageSource, Provenance, Purpose, Target, TimerKey, category, flag};
+use crate::state::{Cast, Cause, DamageSource, Provenance, Purpose, QueuedCast, Target, TimerKey, category, flag};
 use crate::unit::{Actor, CastRefusal, buffs, casts, conduct, cooldowns, schedule};
 use glam::Vec2;
 
@@ -85,21 +85,15 @@ pub(crate) fn start(
         return Err(CastRefusal::OutOfRange);
     }
     if cooldowns::free_at(unit, ability).is_none_or(|free_at| free_at > now) {
-        if unit.extras_mut().queued_cast.is_some() {
-            return Err(CastRefusal::Busy);
-        }
-        unit.extras_mut().queued_cast = Some((id, target));
-        schedule::timers(unit);
-        return Ok(CastStart::Queued);
+        return casts::queue(unit, QueuedCast { ability: id, target }).map(|()| CastStart::Queued);
     }
 
     casts::pay(unit, ability);
     if ability.global_cooldown {
         let duration = unit.tables.tuning.global_cooldown;
-        unit.extras_mut().start(TimerKey::GlobalCooldown, now, duration);
+        cooldowns::start(unit, TimerKey::GlobalCooldown, duration);
     }
-    unit.extras_mut().cast =
-        Some(Cast { ability: id, target, from: now, until: now + ability.cast_time, next_pulse: None });
+    casts::set(unit, Cast { ability: id, target, from: now, until: now + ability.cast_time, next_pulse: None });
     casts::report(unit, id, target, CastChange::Started);
     buffs::break_on(unit, RemoveOn::Cast);
     if let Some(way) =
@@ -117,7 +111,7 @@ pub(crate) fn start(
 
 /// Carries its cast on as far as this tick.
 pub(crate) fn advance(unit: &mut Actor<'_, '_>, scene: Scene<'_>) {
-    let Some(mut cast) = unit.extras().and_then(|extras| extras.cast) else { return };
+    let Some(mut cast) = unit.cast() else { return };
     let (ability, now) = (&unit.tables.abilities[cast.ability.index()], unit.now());
     if cast.next_pulse.unwrap_or(Time::NEVER).min(cast.until) > now {
         return;
@@ -144,16 +138,16 @@ pub(crate) fn advance(unit: &mut Actor<'_, '_>, scene: Scene<'_>) {
         scene.run(ability.effects, &Cause { dice: dice.branch(pulse.0 as u32), ..cause }, unit.out);
         cast.next_pulse = Some(pulse + every);
     }
-    unit.extras_mut().cast = Some(cast);
+    casts::set(unit, cast);
     if cast.until <= now {
         casts::end(unit, CastChange::Finished);
     }
 }
 
 pub(crate) fn start_queued(unit: &mut Actor<'_, '_>, scene: Scene<'_>) {
-    let Some((id, target)) = unit.extras().and_then(|extras| extras.queued_cast) else { return };
+    let Some(QueuedCast { ability: id, target }) = unit.me.queued_cast.one(unit.at) else { return };
     if cooldowns::free_at(unit, &unit.tables.abilities[id.index()]).is_some_and(|free_at| free_at <= unit.now()) {
-        unit.extras_mut().queued_cast = None;
+        unit.me.queued_cast.clear(unit.at);
         if start(unit, scene, id, target).is_err() {
             casts::report(unit, id, target, CastChange::Dropped);
         }

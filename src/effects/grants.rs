@@ -7,8 +7,8 @@ use crate::rules::def::Trigger;
 use crate::rules::tables::{Grant, Level};
 use crate::rules::{Definition, PoolId};
 use crate::space::within_world;
-use crate::state::{DamageSource, Delivery, flag};
-use crate::unit::{Actor, buffs, cooldowns, experience, pools, threat};
+use crate::state::{DamageSource, Delivery};
+use crate::unit::{Actor, buffs, cooldowns, experience, orders, pools, threat};
 
 #[inline(always)]
 pub(crate) fn receive(unit: &mut Actor<'_, '_>, scene: Scene<'_>, delivery: &Delivery) {
@@ -48,11 +48,7 @@ pub(crate) fn receive_other(unit: &mut Actor<'_, '_>, scene: Scene<'_>, grant: &
         Grant::Dispel(ref dispel) => _ = buffs::dispel(unit, dispel),
         Grant::Revive(health) => _ = pools::revive(unit, health),
         Grant::Fought => pools::on_combat(unit),
-        Grant::Blink(_) if unit.is_dead() || unit.has(flag::WITHDRAWN) => {}
-        Grant::Blink(_) => {
-            unit.extras_mut().blink = Some(within_world(delivery.origin));
-            unit.go_stale();
-        }
+        Grant::Blink(_) => orders::blink(unit, within_world(delivery.origin)),
         Grant::Refresh { ref abilities, class, by } => {
             cooldowns::refresh(unit, abilities, class, by, delivery.provenance.ability_in(unit.tables))
         }

@@ -13,7 +13,6 @@ pub(crate) mod spreading;
 mod strikes;
 mod survey;
 mod target_query;
-mod warming;
 
 pub use casting::CastStart;
 pub(crate) use scene::Scene;

@@ -6,7 +6,7 @@ use crate::rules::Time;
 use crate::rules::def::Trigger;
 use crate::rules::tables::{Proc, UnitFilter};
 use crate::state::{Cause, DamageSource, Dealer, Delivery, Hit, Outbox, TimerKey, UnitId};
-use crate::unit::Actor;
+use crate::unit::{Actor, cooldowns};
 
 impl Proc {
     fn matches(&self, hit: &Hit) -> bool {
@@ -58,14 +58,14 @@ pub(crate) fn offer(unit: &mut Actor<'_, '_>, scene: Scene<'_>, trigger: Trigger
 }
 
 pub(crate) fn run(unit: &mut Actor<'_, '_>, scene: Scene<'_>, place: u32, message: &Delivery) {
-    let (proc, now) = (&scene.tables.procs[place as usize], unit.now());
+    let proc = &scene.tables.procs[place as usize];
     let rests = [(TimerKey::Proc(place), proc.cooldown), (TimerKey::Chained(place), Time::TICK)];
     let rests =
         rests.into_iter().take(1 + usize::from(message.provenance.depth > 0)).filter(|rest| rest.1 > Time::ZERO);
-    if unit.extras().is_some_and(|extras| rests.clone().any(|(key, _)| extras.timer(key, now).is_some())) {
+    if rests.clone().any(|(key, _)| unit.timers().first(key).is_some()) {
         return;
     }
-    rests.for_each(|(key, duration)| unit.extras_mut().start(key, now, duration));
+    rests.for_each(|(key, duration)| cooldowns::start(unit, key, duration));
     unit.out.tally.procs += 1;
 
     let (here, other) = (unit.position(), scene.facts.ids.row(message.dealer.id).map(|row| row as u32));

@@ -12,7 +12,7 @@ use crate::unit::Actor;
 pub(crate) fn on_death(unit: &mut Actor<'_, '_>, scene: Scene<'_>, message: &Delivery) {
     let (killer, cause) = (message.dealer.id, message.cause(unit.position()));
     let as_it_died = Cause { dealer: Dealer { id: unit.id(), ..message.dealer }, ..cause };
-    if !unit.has(crate::state::flag::WITHDRAWN) {
+    if !unit.is_withdrawn() {
         scene.trigger(Trigger::Death, &as_it_died, None, unit.out);
     }
     if let Some(row) = unit.facts.ids.row(killer).filter(|_| unit.kind().experience_award > 0.0 && killer != unit.id())

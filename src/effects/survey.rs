@@ -3,7 +3,7 @@
 use crate::rules::Definition;
 use crate::rules::tables::Tables;
 use crate::space::{Discs, Index};
-use crate::state::{Facts, Rows, Shots, flag};
+use crate::state::{Facts, Rows, Shots};
 use crate::work::Stopwatch;
 
 #[derive(Default)]
@@ -58,11 +58,11 @@ impl Survey {
     }
 
     pub fn index_corpses(&mut self, facts: &Facts, rows: &Rows<'_>, workers: &mut [impl AsMut<Stopwatch> + Send]) {
-        let (bodies, flags) = (&rows.bodies, &*rows.internals.flags);
-        let lies_there = |row: usize| !bodies.alive[row] && flags[row] & flag::WITHDRAWN == 0;
+        let bodies = &rows.bodies;
+        let lies_there = |row: usize| !bodies.alive[row] && !bodies.withdrawn[row];
         self.corpse_categories.clear();
         self.corpse_categories.extend(
-            (0..flags.len())
+            (0..bodies.alive.len())
                 .map(|row| if lies_there(row) { facts.stat_blocks.get(bodies.stat_block[row]).category } else { 0 }),
         );
         self.corpses.build(Discs { category: &self.corpse_categories, ..bodies.discs() }, workers);

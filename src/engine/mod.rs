@@ -9,6 +9,7 @@ mod pending_hit;
 #[cfg(feature = "tracy")]
 mod plots;
 mod reorder;
+mod resume;
 mod roster;
 mod settle;
 mod summons;
@@ -20,7 +21,7 @@ mod worker;
 pub(crate) use claims::FireCheck;
 pub(crate) use hooks::Hooks;
 pub use pending_hit::PendingHit;
-pub(crate) use roster::{NewUnit, despawn, spawn};
+pub(crate) use roster::{NewUnit, Whereabouts, despawn, spawn};
 pub(crate) use settle::Scope;
 
 use self::reorder::Reorder;
@@ -56,7 +57,7 @@ pub(crate) struct Engine {
     pub(crate) crowds: Crowds,
     pub(crate) pushes: Pushes,
     pub(crate) reorder: Reorder,
-    /// The rows that a despawn leaves, each with the row that fills it.
+    /// The rows that fill those that a despawn leaves, each with the row that it fills.
     pub(crate) gaps: Vec<(u32, u32)>,
     /// A power of two.
     pub(crate) chunk_rows: usize,
@@ -64,6 +65,8 @@ pub(crate) struct Engine {
     /// Events since the last step ended.
     pub pending: Events,
     pub published: Events,
+    /// The units that were despawned during each of those two.
+    pub departures: [Vec<Whereabouts>; 2],
     /// How many times events were published.
     pub publications: u64,
 
@@ -111,6 +114,7 @@ impl Engine {
             even.clamp(*CHUNK_ROWS.start(), *CHUNK_ROWS.end())
         };
         self.chunk_rows = self.fixed_chunk_rows.map_or(chosen, |rows| rows.max(LANES));
+        state.units.fit_pages(self.chunk_rows);
         let chunks = rows.div_ceil(self.chunk_rows);
         for mail in self.workers.iter_mut().map(|worker| &mut worker.out.mail).chain(&mut self.inboxes) {
             mail.fit(chunks, self.chunk_rows);
@@ -155,6 +159,8 @@ impl Engine {
         self.publications += 1;
         std::mem::swap(&mut self.pending, &mut self.published);
         self.pending.clear();
+        self.departures.swap(0, 1);
+        self.departures[0].clear();
     }
 
     pub fn profile(&self) -> Profile {

@@ -19,9 +19,7 @@ const BAND: f32 = 4.0;
 pub(crate) struct Reorder {
     /// For each new row, its place in space and its old row.
     order: Vec<u64>,
-    /// While the swaps are worked out: where each old row is, and which is in each place.
-    whereabouts: [Vec<u32>; 2],
-    swaps: Vec<(u32, u32)>,
+    origins: Vec<u32>,
 }
 
 impl Engine {
@@ -55,21 +53,9 @@ impl Reorder {
         }
         share(&mut vec![(); workers], self.order.chunks_mut(half), |(), part| part.sort_unstable());
 
-        // Filling the rows in turn keeps each swap near the last, where following each cycle would leap about.
-        let [place_of, held_at] = &mut self.whereabouts;
-        for rows in [&mut *place_of, held_at] {
-            rows.clear();
-            rows.extend(0..len as u32);
-        }
-        self.swaps.clear();
-        for (row, key) in (0..).zip(&self.order) {
-            let (from, displaced) = (place_of[(key % (1 << ROW_BITS)) as usize], held_at[row as usize]);
-            if from != row {
-                (held_at[from as usize], place_of[displaced as usize]) = (displaced, from);
-                self.swaps.push((row, from));
-            }
-        }
-        state.units.swap_rows(&self.swaps, workers);
+        self.origins.clear();
+        self.origins.extend(self.order.iter().map(|key| (key % (1 << ROW_BITS)) as u32));
+        state.units.rearrange(&self.origins, workers);
         state.units.read::<column::Id>().iter().enumerate().for_each(|(row, &id)| state.facts.ids.moved(id, row));
         true
     }

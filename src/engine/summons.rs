@@ -5,7 +5,7 @@ use crate::lanes::direction_at;
 use crate::limits::MAX_UNITS_TO_SUMMON;
 use crate::rules::Definition;
 use crate::space::within_world;
-use crate::state::{Order, State, Summons};
+use crate::state::{Order, State, Summoned, Summons};
 use crate::unit::{Settler, schedule};
 
 /// The angle between neighbours on a sunflower's spiral, which packs any number of discs evenly.
@@ -56,7 +56,7 @@ impl Engine {
         for row in rows {
             let mut unit = settler.actor(row);
             let (id, vanishes_at) = (unit.id(), def.ticks.map(|ticks| unit.facts.now + ticks));
-            (unit.extras_mut().owner, unit.extras_mut().vanishes_at) = (owner, vanishes_at);
+            unit.me.summoned.set_one(row, Some(Summoned { owner, vanishes_at }));
             schedule::timers(&mut unit);
             if follows {
                 state.links.link(id, owner);

@@ -64,7 +64,6 @@ impl Engine {
             let Worker { stopwatch, out, scratch } = worker;
             let chunk = &mut Chunk { scene, me: &mut me, out };
             let due = timed!(stopwatch, Pulses, schedule::due(chunk.me, scene.facts.now, &mut scratch.marks));
-            chunk.me.warm_timers(scene.tables, due.iter().map(|&at| at as usize));
             timed!(stopwatch, Abilities, abilities::act(chunk, due));
             timed!(stopwatch, Pulses, pulses::pulse(chunk, due));
             timed!(stopwatch, Auras, auras::emit(chunk, due));

@@ -2,6 +2,7 @@
 
 mod compile;
 pub mod def;
+mod dictionary;
 mod document;
 mod equipment;
 mod files;
@@ -18,6 +19,7 @@ mod written;
 
 pub(crate) use compile::check::{self, Checker};
 pub use def::effect::DamageSource;
+pub(crate) use dictionary::{Dictionary, Translate, Untranslatable, Vocabulary, translate};
 pub(crate) use document::Document;
 pub use equipment::EquipRefusal;
 pub(crate) use files::Files;

@@ -42,6 +42,12 @@ impl Rules {
     }
 }
 
+pub(super) fn content_hash(def: &impl serde::Serialize) -> u64 {
+    let mut hasher = Xxh3::new();
+    feed(&mut hasher, &Value::try_from(def).expect(WRITABLE));
+    hasher.digest()
+}
+
 /// Hashes values and not text, whose layout may differ between versions and features of the TOML library.
 fn feed(hasher: &mut Xxh3, value: &Value) {
     let mut start = |sort: u8, number: u64| {

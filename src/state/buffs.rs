@@ -1,79 +1,72 @@
-//! The buffs on one unit.
+//! One instance of a buff on a unit.
 
+use super::fields::Viewer;
+use super::fields::prelude::*;
 use super::{Dealer, Delivery, Provenance};
-use crate::rules::{BuffId, Time};
-use smallvec::SmallVec;
-use std::ops::{Deref, DerefMut};
+use crate::rules::def::Control;
+use crate::rules::{BuffId, Compact, Time};
 
-/// In order of buff id, then of application. Aligned, so that it takes two cache lines and never three.
-#[derive(Default)]
-#[repr(align(64))]
-pub(crate) struct Buffs(SmallVec<[ActiveBuff; 3]>);
-
-impl Buffs {
-    /// When one of them next ends or pulses.
-    #[inline(always)]
-    pub fn next_due(&self) -> Option<Time> {
-        self.soonest(|buff| buff.ends().min(buff.next_pulse()))
+record! {
+    pub(crate) struct BuffFields {
+        pub id: Compact<BuffId> = PART,
+        pub stacks: u16 = PART,
+        pub ends: Time = PART,
+        pub next_pulse: Time = PART => Time::NEVER,
+        pub dealer: Dealer = PART,
+        pub charge: f32 = PART,
+        pub provenance: Provenance = PART,
     }
-
-    /// The first few take no branch each.
-    #[inline(always)]
-    pub fn soonest(&self, of: impl Fn(&ActiveBuff) -> Time) -> Option<Time> {
-        let buffs = &self.0[..];
-        let last = buffs.len().checked_sub(1)?;
-        let few = of(&buffs[0]).min(of(&buffs[last.min(1)])).min(of(&buffs[last]));
-        Some(if last > 2 { buffs[2..last].iter().map(of).fold(few, Time::min) } else { few })
-    }
-
-    /// The first instance of a buff. A few are searched without a branch on each.
-    #[inline(always)]
-    pub fn find_mut(&mut self, id: BuffId) -> Option<&mut ActiveBuff> {
-        let buffs = &mut self.0[..];
-        let last = buffs.len().checked_sub(1)?;
-        let mut place = usize::from(buffs[0].id < id) + usize::from(buffs[last.min(1)].id < id);
-        while last > 2 && place < last && buffs[place].id < id {
-            place += 1;
-        }
-        Some(&mut buffs[place.min(last)]).filter(|buff| buff.id == id)
-    }
-}
-
-impl Clone for Buffs {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-
-    #[inline(always)]
-    fn clone_from(&mut self, source: &Self) {
-        match (&mut self.0[..], &source.0[..]) {
-            ([], []) => {}
-            (ours, theirs) if ours.len() == theirs.len() && ours.len() <= 3 => {
-                let last = ours.len() - 1;
-                [0, last.min(1), last].into_iter().for_each(|place| ours[place] = theirs[place]);
+    impl {
+        fn conceal(&mut self, viewer: &impl Viewer) -> bool {
+            // Whom a charmed unit fights for is plain to see, and follows from its charmer's stat block.
+            if viewer.is_hidden(self.dealer.id) && viewer.tables().buffs[self.id.index()].control != Some(Control::Charm) {
+                self.dealer = Dealer::NOBODY;
             }
-            _ => {
-                self.0.clear();
-                self.0.extend_from_slice(&source.0);
-            }
+            true
         }
     }
 }
 
-impl Deref for Buffs {
-    type Target = SmallVec<[ActiveBuff; 3]>;
-
+impl From<ActiveBuff> for BuffFields {
     #[inline(always)]
-    fn deref(&self) -> &Self::Target {
-        &self.0
+    fn from(buff: ActiveBuff) -> Self {
+        let ActiveBuff { id, stacks, ends, next_pulse, dealer, charge } = buff;
+        Self {
+            id,
+            stacks,
+            ends: ends.get(),
+            next_pulse: next_pulse.get(),
+            dealer,
+            charge,
+            provenance: buff.provenance(),
+        }
     }
 }
 
-impl DerefMut for Buffs {
+impl From<BuffFields> for ActiveBuff {
     #[inline(always)]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
+    fn from(BuffFields { id, stacks, ends, next_pulse, dealer, charge, provenance }: BuffFields) -> Self {
+        Self { charge, ..Self::new(id, stacks, ends, next_pulse, dealer, provenance) }
     }
+}
+
+/// The earliest of some time of each of a unit's buffs. The first few take no branch each.
+#[inline(always)]
+pub(crate) fn soonest(buffs: &[ActiveBuff], of: impl Fn(&ActiveBuff) -> Time) -> Option<Time> {
+    let last = buffs.len().checked_sub(1)?;
+    let few = of(&buffs[0]).min(of(&buffs[last.min(1)])).min(of(&buffs[last]));
+    Some(if last > 2 { buffs[2..last].iter().map(of).fold(few, Time::min) } else { few })
+}
+
+/// The first instance of a buff among a unit's. A few are searched without a branch on each.
+#[inline(always)]
+pub(crate) fn find_buff(buffs: &mut [ActiveBuff], id: Compact<BuffId>) -> Option<&mut ActiveBuff> {
+    let last = buffs.len().checked_sub(1)?;
+    let mut place = usize::from(buffs[0].id < id) + usize::from(buffs[last.min(1)].id < id);
+    while last > 2 && place < last && buffs[place].id < id {
+        place += 1;
+    }
+    Some(&mut buffs[place.min(last)]).filter(|buff| buff.id == id)
 }
 
 /// A [`Time`] in the low six bytes, and half of a lineage in the rest, to keep a buff small.
@@ -100,7 +93,7 @@ impl Packed {
 
 #[derive(Clone, Copy)]
 pub(crate) struct ActiveBuff {
-    pub id: BuffId,
+    pub id: Compact<BuffId>,
     /// 0 for the single stack that an aura keeps up.
     pub stacks: u16,
     ends: Packed,
@@ -111,7 +104,14 @@ pub(crate) struct ActiveBuff {
 }
 
 impl ActiveBuff {
-    pub fn new(id: BuffId, stacks: u16, ends: Time, next_pulse: Time, dealer: Dealer, provenance: Provenance) -> Self {
+    pub fn new(
+        id: Compact<BuffId>,
+        stacks: u16,
+        ends: Time,
+        next_pulse: Time,
+        dealer: Dealer,
+        provenance: Provenance,
+    ) -> Self {
         let [ability, depth] = provenance.lineage();
         Self {
             id,
@@ -131,7 +131,7 @@ impl ActiveBuff {
 
     #[inline(always)]
     pub fn words(&self) -> [u64; 4] {
-        let what = u64::from(self.id.number()) << 48 | u64::from(self.stacks) << 32 | u64::from(self.charge.to_bits());
+        let what = u64::from(self.id.0) << 48 | u64::from(self.stacks) << 32 | u64::from(self.charge.to_bits());
         [what, self.dealer.id.to_bits(), self.ends.0, self.next_pulse.0]
     }
 

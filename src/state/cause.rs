@@ -1,9 +1,11 @@
 //! Who is behind an effect, and what it is aimed at.
 
 use super::digest::{pair, point};
+use super::fields::prelude::*;
 use super::{DamageSource, Dealer, Delivery, Dice, Digest, StatBlocks, UnitId};
+use crate::limits::{MAX_CHAIN_DEPTH, MAX_VALUE};
 use crate::rules::tables::Tables;
-use crate::rules::{AbilityId, Compact};
+use crate::rules::{AbilityId, Compact, Listed};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -32,14 +34,16 @@ impl Target {
     }
 }
 
-/// How an effect came about, for procs to match.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Provenance {
-    /// One more than the ability's id, or 0.
-    ability: u16,
-    /// How many procs stand between it and its first cause.
-    pub depth: u16,
-    pub by_projectile: bool,
+record! {
+    /// How an effect came about, for procs to match.
+    #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+    pub(crate) struct Provenance {
+        /// One more than the ability's id, or 0.
+        pub ability: u16 = state(Values::OptionalPlace(AbilityId::LIST)).seen_by(Anyone),
+        /// How many procs stand between it and its first cause.
+        pub depth: u16 = state(between(0.0, MAX_CHAIN_DEPTH as f64 + 1.0)).seen_by(Anyone),
+        pub by_projectile: bool = PART,
+    }
 }
 
 impl Provenance {
@@ -72,20 +76,20 @@ impl Provenance {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Cause {
-    pub dealer: Dealer,
-    pub source: DamageSource,
-    pub provenance: Provenance,
-    pub dice: Dice,
-    /// Falloff and stacks, for every amount.
-    pub scale: f32,
-    /// Where it comes from, and where it is aimed.
-    pub origin: Vec2,
-    pub aim: Vec2,
-    /// The row of the unit that it is aimed at, if it is aimed at one.
-    #[serde(skip)]
-    pub target: Option<u32>,
+record! {
+    pub(crate) struct Cause {
+        pub dealer: Dealer = PART,
+        pub source: DamageSource = PART,
+        pub provenance: Provenance = PART,
+        pub dice: Dice = state(ANY).seen_by(Spectators),
+        /// Falloff and stacks, for every amount.
+        pub scale: f32 = state(between(0.0, MAX_VALUE as f64)).seen_by(Anyone),
+        /// Where it comes from, and where it is aimed.
+        pub origin: Vec2 = state(NEAR_WORLD).seen_by(Anyone),
+        pub aim: Vec2 = state(NEAR_WORLD).seen_by(Anyone),
+        /// The row of the unit that it is aimed at, if it is aimed at one.
+        pub target: Option<u32> = DERIVED,
+    }
 }
 
 impl Cause {
@@ -136,3 +140,27 @@ impl super::Hit {
         Cause { dealer, source, provenance, dice, scale: 1.0, origin, aim, target: Some(victim) }
     }
 }
+
+record! {
+    struct TargetFields {
+        variant: u16 = state(between(0.0, 3.0)).seen_by(Anyone),
+        unit: UnitId = PART,
+        /// Or the direction.
+        point: Vec2 = state(POSITION).seen_by(Anyone),
+    }
+}
+
+record_as!(Target => TargetFields:
+    |target: Target| match target {
+        Target::Caster => TargetFields::blank(),
+        Target::Unit(unit) => TargetFields { variant: 1, unit, ..TargetFields::blank() },
+        Target::Point(point) => TargetFields { variant: 2, point, ..TargetFields::blank() },
+        Target::Direction(point) => TargetFields { variant: 3, point, ..TargetFields::blank() },
+    },
+    |fields: TargetFields| match fields.variant {
+        1 => Target::Unit(fields.unit),
+        2 => Target::Point(fields.point),
+        3 => Target::Direction(fields.point),
+        _ => Target::Caster,
+    }
+);

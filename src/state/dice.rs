@@ -1,10 +1,10 @@
 //! Rolls. Each is a function of what it is for, so none depends on the order in which work is done.
 
+use super::fields::{Scalar, ScalarType};
 use super::{Facts, UnitId};
 use crate::rules::tables::Roll;
 use fastrand::Rng;
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
@@ -20,12 +20,12 @@ pub(crate) enum Purpose {
 }
 
 /// The seed of one roll, and of all the rolls that follow from it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Dice(pub u32);
 
 /// SplitMix64's finalizer: neighbouring seeds would otherwise give fastrand correlated first draws.
 #[inline(always)]
-fn scramble(mut bits: u64) -> u64 {
+pub(crate) fn scramble(mut bits: u64) -> u64 {
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ bits >> 31
@@ -91,5 +91,19 @@ impl Dice {
 
     pub fn direction(self) -> Vec2 {
         crate::lanes::direction_at(std::f32::consts::TAU * self.chances()[0])
+    }
+}
+
+impl Scalar for Dice {
+    const TYPE: ScalarType = ScalarType::Unsigned;
+
+    #[inline(always)]
+    fn to_bits(self) -> u64 {
+        self.0.into()
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: u64) -> Option<Self> {
+        bits.try_into().ok().map(Self)
     }
 }

@@ -1,5 +1,6 @@
 //! Generational unit ids, and the table from ids to rows.
 
+use super::fields::{Scalar, ScalarType};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -78,6 +79,10 @@ impl Ids {
         UnitId { index, generation: slot.generation }
     }
 
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
     pub fn copy_from(&mut self, other: &Self) {
         self.slots.clone_from(&other.slots);
         self.free.clone_from(&other.free);
@@ -90,14 +95,18 @@ impl Ids {
     }
 
     /// The inverse of [`Self::vacancies`], given each row's unit. `None` if they contradict each other.
-    pub fn assemble(units: impl Iterator<Item = UnitId>, vacancies: &[UnitId], slots: u32) -> Option<Self> {
-        let mut slots = vec![Slot { generation: 0, row: NO_ROW }; slots as usize];
-        for (id, row) in units.zip(0..).chain(vacancies.iter().map(|&id| (id, NO_ROW))) {
+    pub fn assemble(
+        units: impl Iterator<Item = UnitId>,
+        vacancies: impl Iterator<Item = UnitId> + Clone,
+        slots: usize,
+    ) -> Option<Self> {
+        let mut slots = vec![Slot { generation: 0, row: NO_ROW }; slots];
+        for (id, row) in units.zip(0..).chain(vacancies.clone().map(|id| (id, NO_ROW))) {
             let fits = id.generation != 0 && (id.generation % 2 == 1) == (row != NO_ROW);
             let slot = slots.get_mut(id.index()).filter(|slot| fits && slot.generation == 0)?;
             *slot = Slot { generation: id.generation, row };
         }
-        Some(Self { slots, free: vacancies.iter().map(|id| id.index).collect() })
+        Some(Self { slots, free: vacancies.map(|id| id.index).collect() })
     }
 
     pub fn release(&mut self, id: UnitId) {
@@ -122,5 +131,19 @@ impl Ids {
     pub fn row(&self, id: UnitId) -> Option<usize> {
         let slot = self.slots.get(id.index())?;
         (slot.generation == id.generation && slot.row != NO_ROW).then_some(slot.row as usize)
+    }
+}
+
+impl Scalar for UnitId {
+    const TYPE: ScalarType = ScalarType::Unit;
+
+    #[inline(always)]
+    fn to_bits(self) -> u64 {
+        self.to_bits()
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: u64) -> Option<Self> {
+        Some(Self::from_bits(bits))
     }
 }

@@ -1,22 +1,23 @@
 //! Which units follow a parent.
 
 use super::UnitId;
+use super::fields::prelude::*;
 use crate::rules::PoolId;
-use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A pool value that follows the parent's.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct PoolLink {
-    pub pool: PoolId,
-    /// What the value would be without the parent.
-    pub own: f64,
-    /// The parent's value and the result when they were last combined, to tell what has changed since.
-    pub parent: f64,
-    pub written: f64,
+record! {
+    /// A pool value that follows the parent's.
+    pub(crate) struct PoolLink {
+        pub pool: PoolId = PART,
+        /// What the value would be without the parent.
+        pub own: f64 = PART,
+        /// The parent's value and the result when they were last combined, to tell what has changed since.
+        pub parent: f64 = PART,
+        pub written: f64 = PART,
+    }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Link {
     pub parent: UnitId,
     pub pools: Vec<PoolLink>,
@@ -45,9 +46,9 @@ impl Links {
         family.map(|family| family.1)
     }
 
-    /// The child must have no link yet.
+    /// A child that has a link keeps that.
     pub fn link(&mut self, child: UnitId, parent: UnitId) -> &mut Link {
-        self.families.insert((parent, child));
+        self.families.insert((self.parent(child).unwrap_or(parent), child));
         self.order.clear();
         self.of_child.entry(child).or_insert(Link { parent, pools: Vec::new() })
     }

@@ -1,17 +1,18 @@
 //! What one unit sends another during a tick, binned by the chunk of rows that will receive it.
 
+use super::fields::prelude::*;
 use super::{DamageSource, Dice, Provenance, StatBlocks, UnitId};
 use crate::rules::tables::Form;
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
-/// Who is behind a hit or a buff. Stat blocks never change, so this keeps the faction and attack numbers
-/// of the moment when it was made, whatever becomes of the unit.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Dealer {
-    pub id: UnitId,
-    pub stat_block: u32,
+record! {
+    /// Who is behind a hit or a buff. Stat blocks never change, so this keeps the faction and attack numbers
+    /// of the moment when it was made, whatever becomes of the unit.
+    pub(crate) struct Dealer {
+        pub id: UnitId = PART,
+        pub stat_block: u32 = state(Values::StatBlock).seen_by(Anyone),
+    }
 }
 
 impl Dealer {

@@ -1,62 +1,85 @@
 //! Everything that a battle remembers: the hecs world and its columns, ids, stat blocks, shots and events.
 
 mod buffs;
+mod casts;
 pub(crate) mod category;
 mod cause;
+mod chunks;
 mod columns;
+mod combat_timer;
+mod departed;
 mod dice;
 pub(crate) mod digest;
 pub mod events;
-mod extras;
+pub(crate) mod fields;
+pub(crate) mod flag;
+pub(crate) mod hashing;
 mod id;
+mod layout;
 mod line_of_fire;
 mod links;
+mod lists;
 mod mail;
 mod orders;
 mod outbox;
 mod pools;
+mod progress;
 mod relations;
 mod reload;
 mod shots;
 mod sight;
 mod stat_blocks;
 mod summons;
+pub(crate) mod tables;
 mod tally;
+mod threat;
+mod timers;
 mod units;
 mod zones;
 
 pub(crate) use crate::rules::DamageSource;
-pub(crate) use buffs::{ActiveBuff, Buffs};
+pub(crate) use buffs::{ActiveBuff, BuffFields, find_buff, soonest};
+pub(crate) use casts::{Cast, Payment, QueuedCast};
 pub use cause::Target;
 pub(crate) use cause::{Cause, Provenance};
-pub(crate) use columns::{Bodies, Column, ColumnEdit, Internals, Rows, Split, column};
-pub(crate) use dice::{Dice, Purpose};
+pub(crate) use chunks::Split;
+pub(crate) use columns::{Bodies, Internals, Rows, Sides, column};
+pub(crate) use combat_timer::Deadline;
+pub(crate) use dice::{Dice, Purpose, scramble};
 pub(crate) use digest::Digest;
-pub(crate) use extras::{Cast, Extras, Timer, TimerKey};
+pub(crate) use layout::{Column, ColumnEditor, ColumnVisitor, Dense, Listed, PerPool};
+pub(crate) use lists::{Lists, ListsMut, MOST_PAGE_ROWS};
+pub(crate) use progress::Progress;
+pub(crate) use threat::ThreatEntry;
+pub(crate) use timers::{RunningTimers, Timer, TimerKey};
+
 pub use id::UnitId;
-pub(crate) use id::{Ids, NO_ROW};
+pub(crate) use id::{Ids, MAX_SLOTS, NO_ROW};
 pub use line_of_fire::LineOfFire;
 pub(crate) use links::{Link, Links, PoolLink};
 pub(crate) use mail::{Dealer, Delivery, Hit, Mail, Message};
 pub use orders::Order;
-pub(crate) use orders::{OrderKind, flag};
+pub(crate) use orders::{OrderDetail, OrderKind};
 pub(crate) use outbox::Outbox;
 pub(crate) use pools::{Latch, PoolState};
 pub use relations::Relation;
 pub(crate) use relations::Relations;
 pub(crate) use reload::Reload;
-pub(crate) use shots::{Flight, Payload, Shot, Shots};
+pub(crate) use shots::{Flight, Payload, Shot, ShotFields, Shots};
 pub use sight::SightMask;
 pub use stat_blocks::Origin;
-pub(crate) use stat_blocks::{Applied, Condition, Loadout, Offense, ResolvedWeapon, StatBlock, StatBlocks, StatKey};
-pub(crate) use summons::Summons;
+pub(crate) use stat_blocks::{
+    Applied, Condition, Loadout, Offense, ResolvedWeapon, StatBlock, StatBlocks, StatKey, Upgrades,
+};
+pub(crate) use summons::{Summoned, Summons};
 pub use tally::Tally;
 pub(crate) use units::{Read, Units};
 pub(crate) use zones::ActiveZone;
 
 use crate::rules::Rules;
 use crate::work::share;
-use events::EventKinds;
+use events::{EventKinds, UnitRef};
+use hashbrown::HashMap;
 
 /// What every pass reads and none writes while it runs.
 pub(crate) struct Facts {
@@ -67,6 +90,7 @@ pub(crate) struct Facts {
     /// The seed and the tick, mixed once for all of the tick's rolls.
     moment: u64,
     pub ids: Ids,
+    pub departed: departed::DepartedUnits,
     pub stat_blocks: StatBlocks,
     pub relations: Relations,
     /// For each faction, what the host says that it sees.
@@ -76,6 +100,15 @@ pub(crate) struct Facts {
     // The host's settings, which no result depends on.
     pub subscribed: EventKinds,
     pub fire_is_checked: bool,
+}
+
+impl Facts {
+    /// A unit for an event, which may have been despawned. `user_data` is the whole column.
+    #[inline]
+    pub fn unit_ref(&self, id: UnitId, user_data: &[u64]) -> UnitRef {
+        let held = self.ids.row(id).map(|row| user_data[row]);
+        UnitRef { id, user_data: held.or_else(|| self.departed.user_data(id)).unwrap_or(0) }
+    }
 }
 
 pub(crate) struct State {
@@ -97,6 +130,8 @@ pub(crate) struct State {
     pub rows_moved: bool,
     /// Whether every target must be checked again, as after a change of relations.
     pub recheck_targets: bool,
+    /// Whether it has only what an audience is shown, which is not enough to run a tick.
+    pub is_replica: bool,
 }
 
 impl State {
@@ -114,6 +149,7 @@ impl State {
             hosts_new_units: false,
             rows_moved: false,
             recheck_targets: false,
+            is_replica: false,
             facts: Facts {
                 sight: vec![None; tables.factions.len()],
                 rules,
@@ -121,6 +157,7 @@ impl State {
                 now: 0,
                 moment: 0,
                 ids: Ids::default(),
+                departed: Default::default(),
                 stat_blocks,
                 relations,
                 hosted: 0,
@@ -132,21 +169,36 @@ impl State {
         state
     }
 
-    /// Frees, now and then, the stat blocks that nothing names. No mail may be waiting, since messages name them too.
+    /// Visits everyone behind a buff, a shot or a zone.
+    pub fn each_dealer(&self, mut visit: impl FnMut(Dealer)) {
+        let buffs = self.units.lists::<column::Buffs>();
+        buffs.each_in(0..self.units.len(), |_, buffs| buffs.iter().for_each(|buff| visit(buff.dealer)));
+        self.shots.iter().flat_map(|page| &page.shots).for_each(|shot| visit(shot.dealer));
+        self.zones.iter().for_each(|zone| visit(zone.cause.dealer));
+    }
+
+    fn departed_still_named(&self) -> HashMap<UnitId, u64> {
+        let (departed, mut named) = (&self.facts.departed, HashMap::new());
+        if !departed.is_empty() {
+            self.each_dealer(|Dealer { id, .. }| {
+                if self.facts.ids.row(id).is_none() {
+                    named.extend(departed.user_data(id).map(|user_data| (id, user_data)));
+                }
+            });
+        }
+        named
+    }
+
+    /// Frees, now and then, what nothing names. No mail may be waiting, since messages name things too.
     pub fn forget_unnamed(&mut self) {
         if self.facts.stat_blocks.wants_collecting(self.units.len()) {
-            let (stat_blocks, buffs) =
-                (self.units.read::<column::StatBlock>(), self.units.read::<column::ActiveBuffs>());
-            let of_buffs = buffs.iter().flat_map(|buffs| buffs.iter()).map(|buff| buff.dealer.stat_block);
-            let of_shots = self.shots.iter().flat_map(|page| &page.shots).map(|shot| shot.dealer.stat_block);
-            self.facts.stat_blocks.collect(
-                stat_blocks
-                    .iter()
-                    .copied()
-                    .chain(of_buffs)
-                    .chain(of_shots)
-                    .chain(self.zones.iter().map(|zone| zone.cause.dealer.stat_block)),
-            );
+            let mut used = self.facts.stat_blocks.start_collecting();
+            self.units.read::<column::StatBlock>().iter().for_each(|&id| used[id as usize] = true);
+            self.each_dealer(|dealer| used[dealer.stat_block as usize] = true);
+            self.facts.stat_blocks.collect(used);
+        }
+        if self.facts.departed.wants_collecting(self.units.len()) {
+            self.facts.departed.keep_only(self.departed_still_named());
         }
     }
 
@@ -164,6 +216,7 @@ impl State {
             hosts_new_units,
             rows_moved,
             recheck_targets,
+            is_replica,
         } = other;
         let Facts {
             rules,
@@ -171,6 +224,7 @@ impl State {
             now,
             moment,
             ids,
+            departed,
             stat_blocks,
             relations,
             sight,
@@ -181,6 +235,7 @@ impl State {
         let ours = &mut self.facts;
         (ours.rules, ours.seed, ours.now, ours.moment, ours.hosted) = (rules.clone(), *seed, *now, *moment, *hosted);
         ours.ids.copy_from(ids);
+        ours.departed.copy_from(departed);
         ours.stat_blocks.copy_from(stat_blocks);
         ours.relations.clone_from(relations);
         ours.sight.clone_from(sight);
@@ -189,7 +244,7 @@ impl State {
         self.shots.resize_with(shots.len(), Shots::default);
         share(&mut vec![(); workers], self.shots.iter_mut().zip(shots), |(), (ours, theirs)| ours.copy_from(theirs));
         self.zones.clone_from(zones);
-        self.tally = *tally;
+        (self.tally, self.is_replica) = (*tally, *is_replica);
         self.spawned.clone_from(spawned);
         (self.commands, self.hosts_new_units) = (*commands, *hosts_new_units);
         (self.rows_moved, self.recheck_targets) = (*rows_moved, *recheck_targets);

@@ -1,6 +1,7 @@
-//! A unit's orders, and the flags that tell vector passes what it does.
+//! A unit's orders.
 
 use super::UnitId;
+use super::fields::prelude::*;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +28,7 @@ pub enum Order {
 }
 
 /// An order without its point or unit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum OrderKind {
     #[default]
     Idle,
@@ -78,56 +79,27 @@ impl Order {
     }
 }
 
-/// The bits of the `flags` column.
-pub(crate) mod flag {
-    // Facts that nothing else records.
-    pub const HAS_GOAL: u32 = 1 << 0;
-    /// It looks for a target on the next tick, whatever its turn.
-    pub const LOOK: u32 = 1 << 1;
-    /// It answers a hit, so it keeps its target beyond its aggro range.
-    pub const PROVOKED: u32 = 1 << 2;
-    /// It has not run a tick since it came to life.
-    pub const AURAS_DUE: u32 = 1 << 3;
-    /// It could not get through to a better target, and fights what is in reach.
-    pub const BLOCKED: u32 = 1 << 15;
-    /// It is off the field.
-    pub const WITHDRAWN: u32 = 1 << 16;
-    /// The host moves and turns it.
-    pub const HOSTED: u32 = 1 << 20;
-    /// The host moves it, and yet the engine has put it somewhere since the last tick began.
-    pub const JUMPED: u32 = 1 << 21;
-    /// Saves hold these, so they keep their places.
-    pub const REMEMBERED: u32 = HAS_GOAL | LOOK | PROVOKED | AURAS_DUE | BLOCKED | WITHDRAWN | HOSTED | JUMPED;
+choices!(OrderKind { 0: Idle, 1: Move, 2: AttackMove, 3: Hunt, 4: Hold, 5: Attack, 6: AttackGround, 7: Patrol });
 
-    // Bookkeeping.
-    pub const HAS_TARGET: u32 = 1 << 4;
-    /// Its buffs have changed since its stat block was looked up.
-    pub const STALE: u32 = 1 << 5;
-    /// It has pool states.
-    pub const HAS_POOL_STATES: u32 = 1 << 6;
-    pub const HAS_EXTRAS: u32 = 1 << 17;
+record! {
+    struct OrderFields {
+        kind: OrderKind = PART,
+        goal: Vec2 = state(POSITION).seen_by(Anyone),
+        target: UnitId = PART,
+    }
+}
 
-    // What follows from its order and its stat block.
-    pub const SEEKS: u32 = 1 << 7;
-    pub const CHASES: u32 = 1 << 8;
-    pub const WALKS: u32 = 1 << 9;
-    pub const FIRES: u32 = 1 << 10;
-    /// It has weapons that may fire while its target is out of reach.
-    pub const SECONDARY_WEAPONS: u32 = 1 << 11;
-    /// A buff moves it.
-    pub const FORCED_MOVE: u32 = 1 << 12;
-    pub const PUSHED: u32 = 1 << 13;
-    pub const TAUNTED: u32 = 1 << 14;
-    /// It has something to think about on each of its turns: fog, threat, a leash.
-    pub const PERIODIC: u32 = 1 << 18;
-    pub const ATTACKS_GROUND: u32 = 1 << 19;
-    pub const DERIVED: u32 =
-        SEEKS | CHASES | WALKS | FIRES | SECONDARY_WEAPONS | FORCED_MOVE | PUSHED | TAUNTED | PERIODIC | ATTACKS_GROUND;
+record_as!(Order => OrderFields:
+    |order: Order| OrderFields { kind: order.split().0, goal: order.split().1.unwrap_or_default(), target: order.ordered_target() },
+    |fields: OrderFields| Order::join(fields.kind, fields.goal, fields.target)
+);
 
-    /// The bits from here up say on which tick of the scan interval it looks for targets.
-    pub const TURN_SHIFT: u32 = 22;
-
-    pub fn turn(ordinal: u32, tables: &crate::rules::tables::Tables) -> u32 {
-        (ordinal % tables.tuning.scan_ticks) << TURN_SHIFT
+record! {
+    /// What an attack or a patrol has besides a goal.
+    #[derive(Default)]
+    pub(crate) struct OrderDetail {
+        pub target: UnitId = PART,
+        /// The other end of a patrol.
+        pub patrol_from: Vec2 = state(POSITION).seen_by(Anyone),
     }
 }

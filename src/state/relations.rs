@@ -1,5 +1,6 @@
 //! Who fights whom.
 
+use super::fields::choices;
 use crate::rules::def::Affects;
 use crate::rules::tables::Tables;
 use crate::rules::{Definition, FactionId};
@@ -16,6 +17,8 @@ pub enum Relation {
     Allied,
 }
 
+choices!(Relation { 0: Hostile, 1: Neutral, 2: Allied });
+
 /// For each faction, sets of factions with one bit each.
 #[derive(Clone)]
 pub(crate) struct Relations {
@@ -29,13 +32,16 @@ impl Relations {
     pub fn new(tables: &Tables) -> Self {
         let none = vec![0; tables.factions.len()];
         let mut relations = Self { hostile_sides: vec![0; none.len()], hostile: none.clone(), allied: none };
-        let factions = || tables.ids::<FactionId>().zip(&tables.factions);
-        for ((a, first), (b, second)) in factions().flat_map(|a| factions().map(move |b| (a, b))) {
-            let allied = a == b || first.allies.contains(&b) || second.allies.contains(&a);
-            let at_peace = if allied { Relation::Allied } else { Relation::Neutral };
-            relations.set(a, b, if allied || first.neutral || second.neutral { at_peace } else { Relation::Hostile });
+        for (a, b) in tables.ids().flat_map(|a| tables.ids().map(move |b| (a, b))) {
+            relations.set(a, b, by_rules(tables, a, b));
         }
         relations
+    }
+
+    /// Each pair that does not stand as the rules have it.
+    pub fn changed(&self, tables: &Tables) -> impl Iterator<Item = (FactionId, FactionId, Relation)> {
+        let pairs = (0..self.hostile.len()).flat_map(move |a| (0..a).map(move |b| (tables.nth(a), tables.nth(b))));
+        pairs.map(|(a, b)| (a, b, self.between(a, b))).filter(move |&(a, b, now)| now != by_rules(tables, a, b))
     }
 
     pub fn set(&mut self, a: FactionId, b: FactionId, relation: Relation) {
@@ -86,5 +92,16 @@ impl Relations {
             (Some(faction), Affects::Allies | Affects::OtherAllies) => self.allied[faction.index()],
             (None, _) | (_, Affects::Others | Affects::All) => u64::MAX,
         }
+    }
+}
+
+fn by_rules(tables: &Tables, a: FactionId, b: FactionId) -> Relation {
+    let (first, second) = (&tables.factions[a.index()], &tables.factions[b.index()]);
+    if a == b || first.allies.contains(&b) || second.allies.contains(&a) {
+        Relation::Allied
+    } else if first.neutral || second.neutral {
+        Relation::Neutral
+    } else {
+        Relation::Hostile
     }
 }

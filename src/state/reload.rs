@@ -1,10 +1,10 @@
 //! Where a weapon is in its cycle.
 
+use super::fields::{Scalar, ScalarType};
 use crate::rules::Time;
-use serde::{Deserialize, Serialize};
 
 /// When a weapon next acts, and in the top bits what it does then.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Reload(u64);
 
 const STAGE_SHIFT: u32 = 48;
@@ -27,7 +27,27 @@ impl Reload {
     }
 
     /// The same for any two that will act alike from `next_tick` on.
-    pub fn normalised(self, next_tick: Time) -> u64 {
+    pub fn old_normalised(self, next_tick: Time) -> u64 {
         if self.stage() == 0 { (self.at() - next_tick).0 } else { self.0 }
+    }
+}
+
+impl Scalar for Reload {
+    const TYPE: ScalarType = ScalarType::Time;
+
+    #[inline(always)]
+    fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: u64) -> Option<Self> {
+        Some(Self(bits)).filter(|reload| reload.at() <= Time::NEVER)
+    }
+
+    /// A weapon that is ready is the same however long it has been.
+    #[inline(always)]
+    fn normalised(self, now: u32) -> Self {
+        if self.0 < Time::at(now + 1).0 { Self(0) } else { self }
     }
 }

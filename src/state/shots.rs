@@ -1,34 +1,96 @@
 //! Projectiles in flight.
 
+use super::fields::prelude::*;
+use super::fields::{Scalar, ScalarType, Viewer};
 use super::{Cause, DamageSource, Dealer, Dice, NO_ROW, Provenance, UnitId};
 use crate::lanes::LANES;
+use crate::limits::MAX_VALUE;
+use crate::rules::{Dictionary, Listed, ProjectileId, Untranslatable, VolleyId, WeaponId};
+use crate::space::Index;
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
-/// What a projectile needs only when it lands.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Shot {
-    pub id: u64,
-    pub dealer: Dealer,
-    pub payload: Payload,
-    /// A place in the table of projectiles.
-    pub projectile: u32,
-    pub target: UnitId,
-    pub source: DamageSource,
-    pub provenance: Provenance,
-    pub dice: Dice,
-    pub scale: f32,
-    pub origin: Vec2,
-    pub launched: u32,
-    /// The least that it will deal, if its weapon prevents overkill.
-    pub expected: f32,
+record! {
+    /// What a projectile needs only when it lands.
+    pub(crate) struct Shot {
+        pub id: u64 = PART,
+        pub dealer: Dealer = PART,
+        pub payload: Payload = PART,
+        /// A place in the table of projectiles.
+        pub projectile: u32 = state(Values::Place(ProjectileId::LIST)).seen_by(Anyone),
+        pub target: UnitId = PART,
+        pub source: DamageSource = PART,
+        pub provenance: Provenance = PART,
+        pub dice: Dice = state(ANY).seen_by(Spectators),
+        pub scale: f32 = state(between(0.0, MAX_VALUE as f64)).seen_by(Anyone),
+        pub origin: Vec2 = state(NEAR_WORLD).seen_by(Anyone),
+        pub launched: u32 = state(PAST).seen_by(Anyone),
+        /// The least that it will deal, if its weapon prevents overkill.
+        pub expected: f32 = state(AMOUNT).seen_by(Spectators),
+    }
 }
 
 /// A place in the table of weapons or of volleys.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Payload {
     Weapon(u32),
     Volley(u32),
+}
+
+impl Scalar for Payload {
+    const TYPE: ScalarType = ScalarType::Definition;
+
+    #[inline(always)]
+    fn to_bits(self) -> u64 {
+        match self {
+            Self::Weapon(place) => u64::from(place) << 1,
+            Self::Volley(place) => u64::from(place) << 1 | 1,
+        }
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: u64) -> Option<Self> {
+        (bits >> 1).try_into().ok().map(if bits & 1 == 0 { Self::Weapon } else { Self::Volley })
+    }
+
+    fn translated(self, dictionary: &Dictionary) -> Result<Self, Untranslatable> {
+        let place = |list, place: u32| dictionary.place(list, place as usize).map(|place| place as u32);
+        match self {
+            Self::Weapon(weapon) => place(WeaponId::LIST, weapon).map(Self::Weapon),
+            Self::Volley(volley) => place(VolleyId::LIST, volley).map(Self::Volley),
+        }
+    }
+}
+
+record! {
+    /// A shot and its flight, as they are stored and shown.
+    pub(crate) struct ShotFields {
+        pub position: Vec2 = state(NEAR_WORLD).seen_by(Anyone),
+        pub aim: Vec2 = state(NEAR_WORLD).seen_by(Anyone),
+        pub step: f32 = state(between(f32::MIN_POSITIVE as f64, Index::ANYWHERE as f64)).seen_by(Anyone),
+        /// Whether it still follows its target.
+        pub homing: bool = PART,
+        pub shot: Shot = PART,
+    }
+    impl {
+        fn conceal(&mut self, viewer: &impl Viewer) -> bool {
+            let Self { position, aim, shot, .. } = self;
+            let (is_own, homes) = (viewer.is_own(shot.dealer.stat_block), viewer.tables().projectiles[shot.projectile as usize].homing);
+            // Only an unguided weapon aims where its owner chose. Any other shot may follow a unit into hiding.
+            let is_known = is_own && !homes && matches!(shot.payload, Payload::Weapon(_));
+            if !(is_known || viewer.sees(*position)) {
+                return false;
+            }
+            let from_hiding = matches!(shot.payload, Payload::Volley(_)) && !viewer.sees(shot.origin);
+            if from_hiding || !is_own && viewer.is_hidden(shot.dealer.id) {
+                (shot.origin, shot.launched) = (*position, 0);
+            }
+            if viewer.is_hidden(shot.target) || !is_known && !viewer.sees(*aim) {
+                *aim = position.move_towards(*aim, 1.0);
+            }
+            shot.id = viewer.alias(shot.id);
+            true
+        }
+    }
 }
 
 impl Shot {
@@ -104,6 +166,11 @@ impl Shots {
         self.set(at, self.flight(last));
         self.set(last, PADDING);
         (self.shots.swap_remove(at), flight)
+    }
+
+    pub fn clear(&mut self) {
+        (0..self.shots.len()).for_each(|at| self.set(at, PADDING));
+        self.shots.clear();
     }
 
     pub fn copy_from(&mut self, other: &Self) {

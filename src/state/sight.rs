@@ -10,11 +10,11 @@ use std::sync::Arc;
 /// A grid of square cells, each seen or not. A body is in sight if its centre is in a seen cell.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct SightMask {
-    corner: Vec2,
-    cell_size: f32,
-    columns: u32,
+    pub(crate) corner: Vec2,
+    pub(crate) cell_size: f32,
+    pub(crate) columns: u32,
     /// A bit for each cell, the lowest first.
-    seen: Arc<[u8]>,
+    pub(crate) seen: Arc<[u8]>,
 }
 
 impl SightMask {

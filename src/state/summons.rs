@@ -1,6 +1,7 @@
-//! Units that are about to be summoned.
+//! Summoned units, and those that are about to be.
 
-use super::Cause;
+use super::fields::prelude::*;
+use super::{Cause, UnitId};
 use crate::rules::FactionId;
 
 #[derive(Clone, Copy)]
@@ -10,4 +11,12 @@ pub(crate) struct Summons {
     pub summon: u32,
     pub cause: Cause,
     pub faction: FactionId,
+}
+
+record! {
+    pub(crate) struct Summoned {
+        pub owner: UnitId = state(ANY).seen_by(Anyone),
+        /// The tick on which it is despawned.
+        pub vanishes_at: Option<u32> = state(TICK).seen_by(Allies),
+    }
 }

@@ -1,5 +1,6 @@
 //! Counts of the work that a battle has done.
 
+use super::fields::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Running totals since the battle began. They are always kept, whatever events are subscribed.
@@ -20,7 +21,7 @@ pub struct Tally {
     /// [`MAX_UNITS_TO_SUMMON`](crate::limits::MAX_UNITS_TO_SUMMON) stopped. Above 0, the rules need mending.
     pub overloads: u64,
     /// In fixed point, so that the order of workers' sums does not matter.
-    damage: u128,
+    pub(crate) damage: u128,
 }
 
 const DAMAGE_PARTS: f64 = 65_536.0;
@@ -60,3 +61,27 @@ impl Tally {
         }
     }
 }
+
+record! {
+    struct TallyFields {
+        hits: u64 = PART,
+        deaths: u64 = PART,
+        buff_applications: u64 = PART,
+        casts: u64 = PART,
+        procs: u64 = PART,
+        overloads: u64 = PART,
+        damage_low: u64 = PART,
+        damage_high: u64 = PART,
+    }
+}
+
+record_as!(Tally => TallyFields:
+    |Tally { hits, deaths, buff_applications, casts, procs, overloads, damage }| {
+        let (damage_low, damage_high) = (damage as u64, (damage >> 64) as u64);
+        TallyFields { hits, deaths, buff_applications, casts, procs, overloads, damage_low, damage_high }
+    },
+    |TallyFields { hits, deaths, buff_applications, casts, procs, overloads, damage_low, damage_high }| {
+        let damage = u128::from(damage_high) << 64 | u128::from(damage_low);
+        Tally { hits, deaths, buff_applications, casts, procs, overloads, damage }
+    }
+);

@@ -3,7 +3,9 @@
 use crate::rules::tables::{Kind, Tables};
 use crate::rules::{Definition, Time};
 use crate::state::events::{EventKinds, Presence, PresenceChange, UnitRef};
-use crate::state::{Bodies, Dealer, Extras, Facts, Internals, Outbox, Provenance, StatBlock, UnitId, flag};
+use crate::state::{
+    ActiveBuff, Bodies, Cast, Dealer, Facts, Internals, Outbox, Provenance, RunningTimers, StatBlock, UnitId, flag,
+};
 use glam::Vec2;
 
 /// One unit, with leave to change what only it sees.
@@ -73,16 +75,6 @@ impl<'a, 's> Actor<'a, 's> {
     }
 
     #[inline(always)]
-    pub fn extras(&self) -> Option<&Extras> {
-        self.has(flag::HAS_EXTRAS).then(|| self.me.extras[self.at].as_deref()).flatten()
-    }
-
-    pub fn extras_mut(&mut self) -> &mut Extras {
-        self.set(flag::HAS_EXTRAS, true);
-        self.me.extras[self.at].get_or_insert_default()
-    }
-
-    #[inline(always)]
     pub fn kind(&self) -> &'a Kind {
         &self.tables.kinds[self.stat_block.kind.index()]
     }
@@ -126,18 +118,59 @@ impl<'a, 's> Actor<'a, 's> {
     }
 
     pub fn unit_ref(&self) -> UnitRef {
-        UnitRef { id: self.id(), user_data: self.bodies.user_data[self.body] }
+        self.bodies.unit_ref(self.body)
     }
 
     /// Only where every body is in view: nobody else causes anything while a tick settles.
     pub fn other_ref(&self, other: UnitId) -> Option<UnitRef> {
-        let user_data = self.facts.ids.row(other).map_or(0, |row| self.bodies.user_data[row]);
-        other.some().map(|id| UnitRef { id, user_data })
+        other.some().map(|id| self.facts.unit_ref(id, self.bodies.user_data))
     }
+
+    #[inline(always)]
+    pub fn is_withdrawn(&self) -> bool {
+        self.bodies.withdrawn[self.body]
+    }
+
+    #[inline(always)]
+    pub fn buffs(&self) -> &[ActiveBuff] {
+        &self.me.buffs[self.at]
+    }
+
+    #[inline(always)]
+    pub fn timers(&self) -> RunningTimers<'_> {
+        RunningTimers(&self.me.timers[self.at], self.now())
+    }
+
+    #[inline(always)]
+    pub fn cast(&self) -> Option<Cast> {
+        self.is_casting().then(|| self.me.cast.one(self.at)).flatten()
+    }
+
+    pub fn is_returning(&self) -> bool {
+        self.has(flag::RETURNING)
+    }
+
+    #[inline(always)]
+    pub fn is_casting(&self) -> bool {
+        self.has(flag::CASTING)
+    }
+
+    pub fn turn(&self) -> u32 {
+        self.me.flags[self.at] >> flag::TURN_SHIFT
+    }
+
+    pub(crate) fn report_presence(&mut self, change: PresenceChange) {
+        if self.reports(EventKinds::PRESENCE) {
+            let event = Presence { unit: self.unit_ref(), change, position: self.position() };
+            self.out.events.presence.push(event);
+        }
+    }
+
+    // The marks below are for this folder alone. Each function here that changes a unit marks it too.
 
     /// Has the unit visited no later than this tick.
     #[inline(always)]
-    pub fn wake_by(&mut self, tick: u32) {
+    pub(super) fn wake_by(&mut self, tick: u32) {
         let due = &mut self.me.due[self.at];
         // 0 stands for never, and wraps to the latest.
         *due = due.wrapping_sub(1).min(tick.saturating_sub(1)) + 1;
@@ -145,42 +178,14 @@ impl<'a, 's> Actor<'a, 's> {
 
     /// Has the unit visited when this tick settles.
     #[inline(always)]
-    pub fn unsettle(&mut self) {
+    pub(super) fn unsettle(&mut self) {
         self.me.due[self.at] = self.facts.now.max(1);
     }
 
     /// Has its stat block and flags worked out again when this tick settles.
     #[inline(always)]
-    pub fn go_stale(&mut self) {
+    pub(super) fn go_stale(&mut self) {
         self.set(flag::STALE, true);
         self.unsettle();
-    }
-}
-
-impl Actor<'_, '_> {
-    pub(crate) fn report_presence(&mut self, change: PresenceChange) {
-        if self.reports(EventKinds::PRESENCE) {
-            let event = Presence { unit: self.unit_ref(), change, position: self.position() };
-            self.out.events.presence.push(event);
-        }
-    }
-}
-
-impl Actor<'_, '_> {
-    pub fn is_returning(&self) -> bool {
-        self.extras().is_some_and(|extras| extras.returning)
-    }
-}
-
-impl Actor<'_, '_> {
-    #[inline(always)]
-    pub fn is_casting(&self) -> bool {
-        self.extras().is_some_and(|extras| extras.cast.is_some())
-    }
-}
-
-impl Actor<'_, '_> {
-    pub fn turn(&self) -> u32 {
-        self.me.flags[self.at] >> flag::TURN_SHIFT
     }
 }

@@ -4,7 +4,7 @@ use super::Actor;
 use crate::lanes::greater;
 use crate::rules::def::{Control, RemoveOn, Stacking};
 use crate::rules::tables::{Buff, Dispel};
-use crate::rules::{BuffId, Definition, Immunity, Time};
+use crate::rules::{BuffId, Compact, Definition, Immunity, Time};
 use crate::state::events::{BuffChange, BuffEvent, EventKinds, Removal};
 use crate::state::{ActiveBuff, Delivery, flag};
 use std::cmp::Reverse;
@@ -33,15 +33,17 @@ pub(crate) fn apply(
     let duration = if def.control == Some(Control::Knockback) { def.duration } else { duration };
     let ends = unit.now() + if stacking == Stacking::AddDuration { duration.min(def.max_duration) } else { duration };
     if !def.removes.is_empty() || stacking == Stacking::Replace {
-        let replaced =
-            |held: BuffId| if held == id { stacking == Stacking::Replace } else { def.removes.contains(&held) };
+        let replaced = |held: Compact<BuffId>| {
+            if held == id { stacking == Stacking::Replace } else { def.removes.iter().any(|&removed| held == removed) }
+        };
         remove(unit, Removal::Replaced, |buff, _| replaced(buff.id));
     }
-    let buffs = &unit.me.buffs[unit.at];
+    let buffs = unit.buffs();
     let held = match stacking {
         // At its cap, the instance nearest its end makes way.
         Stacking::Independent => {
-            let places = buffs.partition_point(|buff| buff.id < id)..buffs.partition_point(|buff| buff.id <= id);
+            let places =
+                buffs.partition_point(|buff| buff.id < id.into())..buffs.partition_point(|buff| buff.id <= id.into());
             (places.len() >= def.max_stacks.into()).then(|| places.min_by_key(|&at| buffs[at].ends())).flatten()
         }
         _ => buffs.iter().position(|buff| buff.id == id),
@@ -60,16 +62,17 @@ pub(crate) fn apply(
 pub(crate) fn is_immune(unit: &Actor<'_, '_>, immunity: Immunity) -> bool {
     let grants = |buff: &ActiveBuff| unit.tables.buffs[buff.id.index()].source.immunities.contains(&immunity);
     unit.stat_block.immunities.has(immunity)
-        || unit.tables.buffs_grant_immunity && unit.has(flag::STALE) && unit.me.buffs[unit.at].iter().any(grants)
+        || unit.tables.buffs_grant_immunity && unit.has(flag::STALE) && unit.buffs().iter().any(grants)
 }
 
 #[inline(never)]
 pub(crate) fn add(unit: &mut Actor<'_, '_>, id: BuffId, def: &Buff, ends: Time, from_aura: bool, delivery: &Delivery) {
     let next_pulse = def.pulse.map_or(Time::NEVER, |pulse| unit.now() + pulse.every);
-    let mut buff = ActiveBuff::new(id, u16::from(!from_aura), ends, next_pulse, delivery.dealer, delivery.provenance);
+    let mut buff =
+        ActiveBuff::new(id.into(), u16::from(!from_aura), ends, next_pulse, delivery.dealer, delivery.provenance);
     buff.charge = first_charge(unit, def, 1, delivery);
-    let buffs = &mut *unit.me.buffs[unit.at];
-    buffs.insert(buffs.partition_point(|held| held.id <= id), buff);
+    let place = unit.buffs().partition_point(|held| held.id <= buff.id);
+    unit.me.buffs.insert(unit.at, place, buff);
     unit.wake_by(ends.min(next_pulse).next_tick());
     if def.alters_stats {
         unit.go_stale();
@@ -87,7 +90,7 @@ pub(crate) fn renew(
     from_aura: bool,
     delivery: &Delivery,
 ) {
-    let (now, held) = (unit.now(), unit.me.buffs[unit.at][place]);
+    let (now, held) = (unit.now(), unit.buffs()[place]);
     let ends = match stacking {
         Stacking::AddDuration => (held.ends() + (ends - now)).min(now + def.max_duration),
         // An aura neither cuts a longer application short nor is cut short by one.
@@ -108,7 +111,7 @@ pub(crate) fn renew(
     if stacks != held.stacks || matches!(def.control, Some(Control::Charm | Control::Taunt)) {
         unit.go_stale();
     }
-    report(unit, held.id, BuffChange::Refreshed, stacks.max(1));
+    report(unit, unit.tables.id(held.id), BuffChange::Refreshed, stacks.max(1));
 }
 
 #[inline(always)]
@@ -141,11 +144,11 @@ pub(crate) fn remove(
 
 #[inline(never)]
 pub(crate) fn remove_at(unit: &mut Actor<'_, '_>, place: usize, why: Removal) {
-    let buff = unit.me.buffs[unit.at].remove(place);
+    let buff = unit.me.buffs.remove(unit.at, place);
     if unit.tables.buffs[buff.id.index()].alters_stats {
         unit.go_stale();
     }
-    report(unit, buff.id, BuffChange::Removed(why), buff.count());
+    report(unit, unit.tables.id(buff.id), BuffChange::Removed(why), buff.count());
 }
 
 /// Ends the buffs that cannot survive what the unit just did or suffered.
@@ -161,12 +164,13 @@ pub(crate) fn dispel(unit: &mut Actor<'_, '_>, dispel: &Dispel) -> usize {
     let matches = |buff: &ActiveBuff, def: &Buff| {
         let in_category =
             dispel.controls == 0 || def.control.is_some_and(|control| dispel.controls >> control as u8 & 1 == 1);
-        let named = if dispel.buffs.is_empty() { def.dispellable } else { dispel.buffs.contains(&buff.id) };
+        let named =
+            if dispel.buffs.is_empty() { def.dispellable } else { dispel.buffs.iter().any(|&named| buff.id == named) };
         named && in_category && dispel.harmful.is_none_or(|harmful| harmful == def.harmful)
     };
     let Some(count) = dispel.count else { return remove(unit, Removal::Dispelled, matches) };
     for removed in 0..count {
-        let buffs = unit.me.buffs[unit.at].iter().enumerate();
+        let buffs = unit.buffs().iter().enumerate();
         let candidates = buffs.filter(|(_, buff)| matches(buff, &unit.tables.buffs[buff.id.index()]));
         let Some((longest, _)) = candidates.min_by_key(|(_, buff)| Reverse(buff.ends())) else { return removed };
         remove_at(unit, longest, Removal::Dispelled);
@@ -176,11 +180,7 @@ pub(crate) fn dispel(unit: &mut Actor<'_, '_>, dispel: &Dispel) -> usize {
 
 /// The last buff of some sort.
 pub(crate) fn last_that<'a>(unit: &Actor<'a, '_>, wanted: impl Fn(&Buff) -> bool) -> Option<(ActiveBuff, &'a Buff)> {
-    unit.me.buffs[unit.at]
-        .iter()
-        .rev()
-        .map(|buff| (*buff, &unit.tables.buffs[buff.id.index()]))
-        .find(|(_, def)| wanted(def))
+    unit.buffs().iter().rev().map(|buff| (*buff, &unit.tables.buffs[buff.id.index()])).find(|(_, def)| wanted(def))
 }
 
 #[inline(always)]

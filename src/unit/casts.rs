@@ -5,19 +5,19 @@ use crate::rules::def::{OnDamage, Targeting};
 use crate::rules::tables::Ability;
 use crate::rules::{AbilityId, Definition, PoolId, Time};
 use crate::state::events::{CastChange, CastEvent, EventKinds};
-use crate::state::{Cast, Target, TimerKey, UnitId, flag};
+use crate::state::{Cast, Payment, QueuedCast, Target, TimerKey, UnitId, flag};
 
 /// Everything but the target.
 pub(crate) fn check_ready(unit: &mut Actor<'_, '_>, id: AbilityId) -> Result<(), CastRefusal> {
     let checks = [
-        (!unit.is_dead() && !unit.has(flag::WITHDRAWN), CastRefusal::Absent),
+        (!unit.is_dead() && !unit.is_withdrawn(), CastRefusal::Absent),
         (unit.stat_block.abilities.contains(&id), CastRefusal::NotGranted),
         (unit.stat_block.can_cast, CastRefusal::Prevented),
     ];
     checks.into_iter().try_for_each(|(passed, refusal)| passed.then_some(()).ok_or(refusal))?;
     if let Some((key, until)) = cooldowns::waiting_on(unit, id) {
         let seconds = (until - unit.now()).seconds(unit.tables.tuning.tick_rate);
-        return Err(if key == TimerKey::Charge(id) {
+        return Err(if key == TimerKey::Charge(id.into()) {
             CastRefusal::NoCharges(seconds)
         } else {
             CastRefusal::OnCooldown(seconds)
@@ -41,14 +41,14 @@ pub(crate) fn pay(unit: &mut Actor<'_, '_>, ability: &Ability) {
         let cost = cost.of(*pools::cells(unit, pool).max);
         let paid = -pools::change(unit, pool, -cost, UnitId::NONE).made;
         if ability.cast_time > Time::ZERO {
-            unit.extras_mut().paid.push((id, paid));
+            unit.me.payments.push(unit.at, Payment { pool: id, amount: paid });
         }
     }
 }
 
 /// A refund is not a new change, so no multiplier, wait or immunity stands in its way.
 pub(crate) fn refund(unit: &mut Actor<'_, '_>) {
-    while let Some((id, paid)) = unit.extras_mut().paid.pop() {
+    while let Some(Payment { pool: id, amount: paid }) = unit.me.payments.pop(unit.at) {
         if let Some(pool) = unit.kind().pool(id) {
             let value = *pools::cells(unit, pool).value;
             pools::put(unit, pool, value + paid);
@@ -56,8 +56,24 @@ pub(crate) fn refund(unit: &mut Actor<'_, '_>) {
     }
 }
 
+/// Starts a cast, or notes how far it has come.
+pub(crate) fn set(unit: &mut Actor<'_, '_>, cast: Cast) {
+    unit.me.cast.set_one(unit.at, Some(cast));
+    unit.set(flag::CASTING, true);
+}
+
+pub(crate) fn queue(unit: &mut Actor<'_, '_>, cast: QueuedCast) -> Result<(), CastRefusal> {
+    if unit.me.queued_cast.one(unit.at).is_some() {
+        return Err(CastRefusal::Busy);
+    }
+    unit.me.queued_cast.set_one(unit.at, Some(cast));
+    schedule::timers(unit);
+    Ok(())
+}
+
 pub(crate) fn end(unit: &mut Actor<'_, '_>, change: CastChange) {
-    if let Some(cast) = unit.extras_mut().cast.take() {
+    if let Some(cast) = unit.me.cast.set_one(unit.at, None) {
+        unit.set(flag::CASTING, false);
         report(unit, cast.ability, cast.target, change);
         // Only an instant cast never held the unit. Pushback can shorten a channel to nothing.
         if cast.until > cast.from || cast.next_pulse.is_some() {
@@ -78,7 +94,7 @@ pub(crate) fn interrupt(unit: &mut Actor<'_, '_>) {
 pub(crate) fn interrupt_if_revoked(unit: &mut Actor<'_, '_>) {
     let revoked =
         |id| !unit.stat_block.abilities.contains(&id) && unit.stat_block.key.loadout.abilities.contains(&(id, false));
-    if unit.extras().and_then(|extras| extras.cast).is_some_and(|cast| revoked(cast.ability)) {
+    if unit.cast().is_some_and(|cast| revoked(cast.ability)) {
         interrupt(unit);
     }
 }
@@ -86,14 +102,13 @@ pub(crate) fn interrupt_if_revoked(unit: &mut Actor<'_, '_>) {
 /// Interrupts, and forgets the queued cast too.
 pub(crate) fn abandon(unit: &mut Actor<'_, '_>) {
     interrupt(unit);
-    if let Some((ability, target)) = unit.extras().and_then(|extras| extras.queued_cast) {
-        unit.extras_mut().queued_cast = None;
+    if let Some(QueuedCast { ability, target }) = unit.me.queued_cast.set_one(unit.at, None) {
         report(unit, ability, target, CastChange::Dropped);
     }
 }
 
 pub(crate) fn on_damage(unit: &mut Actor<'_, '_>) {
-    let Some(cast) = unit.extras().and_then(|extras| extras.cast) else { return };
+    let Some(cast) = unit.cast() else { return };
     let (ability, now) = (&unit.tables.abilities[cast.ability.index()], unit.now());
     let until = match (ability.on_damage, cast.next_pulse) {
         (OnDamage::Ignore, _) => return,
@@ -102,7 +117,7 @@ pub(crate) fn on_damage(unit: &mut Actor<'_, '_>) {
         (OnDamage::Pushback, None) => (cast.until + ability.pushback).min(now + ability.cast_time),
         (OnDamage::Pushback, Some(_)) => (cast.until - ability.pushback).max(now),
     };
-    unit.extras_mut().cast = Some(Cast { until, ..cast });
+    set(unit, Cast { until, ..cast });
     schedule::timers(unit);
 }
 

@@ -9,8 +9,8 @@ use crate::state::{OrderKind, flag};
 #[inline]
 pub(crate) fn derive_flags(unit: &mut Actor<'_, '_>) {
     let (stat_block, kind, order_kind) = (unit.stat_block, unit.kind(), unit.me.order_kind[unit.at]);
-    let present = unit.is_standing() && !unit.has(flag::WITHDRAWN);
-    if unit.has(flag::HAS_EXTRAS) {
+    let present = unit.is_standing() && !unit.is_withdrawn();
+    if !unit.tables.abilities.is_empty() {
         if present && stat_block.can_cast { casts::interrupt_if_revoked(unit) } else { casts::abandon(unit) }
     }
     let (armed, casting, returning) = (!stat_block.weapons.is_empty(), unit.is_casting(), unit.is_returning());
@@ -26,7 +26,7 @@ pub(crate) fn derive_flags(unit: &mut Actor<'_, '_>) {
         armed && is_aggressive(unit) && !stat_block.under(Control::Fear),
         stat_block.can_move && order_kind != OrderKind::Hold,
     );
-    let bound_to = taunter.or(unit.extras().and_then(|extras| extras.ordered_target.some())).filter(|_| present);
+    let bound_to = taunter.or(targets::ordered(unit)).filter(|_| present);
     let periodic = armed && unit.tables.tuning.fog
         || kind.threat.is_some()
         || kind.leash.is_some()
@@ -45,7 +45,7 @@ pub(crate) fn derive_flags(unit: &mut Actor<'_, '_>) {
         | bit(flag::PERIODIC, periodic)
         | bit(flag::ATTACKS_GROUND, order_kind == OrderKind::AttackGround && taunter.is_none());
     let freed = unit.has(flag::TAUNTED) && taunter.is_none();
-    unit.set(flag::DERIVED, false);
+    unit.set(flag::CONDUCT, false);
     unit.set(flags, present);
     if let Some(other) = bound_to {
         targets::bind_to(unit, other);

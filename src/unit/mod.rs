@@ -11,6 +11,7 @@ pub(crate) mod pools;
 pub(crate) mod rates;
 pub(crate) mod refit;
 pub(crate) mod reloads;
+mod resume;
 pub(crate) mod roaming;
 pub(crate) mod schedule;
 mod settler;
@@ -19,4 +20,5 @@ pub(crate) mod threat;
 
 pub(crate) use actor::Actor;
 pub use casts::CastRefusal;
+pub(crate) use resume::{Former, still_to_come};
 pub(crate) use settler::Settler;

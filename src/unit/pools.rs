@@ -47,16 +47,16 @@ pub(crate) fn watches(unit: &Actor<'_, '_>, pool: &Pool) -> bool {
 }
 
 pub(crate) fn state_of(unit: &Actor<'_, '_>, pool: PoolId) -> PoolState {
-    PoolState::of(&unit.me.pool_states[unit.at], pool)
+    PoolState::of(if unit.has(flag::HAS_POOL_STATES) { &unit.me.pool_states[unit.at] } else { &[] }, pool)
 }
 
 pub(crate) fn edit_state(unit: &mut Actor<'_, '_>, pool: PoolId, edit: impl FnOnce(&mut PoolState)) {
-    let states = &mut unit.me.pool_states[unit.at];
-    let place = states.binary_search_by_key(&pool, |state| state.pool).unwrap_or_else(|place| {
-        states.insert(place, PoolState::new(pool));
+    let (states, at) = (&mut unit.me.pool_states, unit.at);
+    let place = states[at].binary_search_by_key(&pool.index(), |state| state.pool.index()).unwrap_or_else(|place| {
+        states.insert(at, place, PoolState::new(pool));
         place
     });
-    edit(&mut states[place]);
+    edit(&mut states[at][place]);
     unit.set(flag::HAS_POOL_STATES, true);
     unit.unsettle();
 }
@@ -222,7 +222,7 @@ pub(crate) fn start(unit: &mut Actor<'_, '_>, pool: &Pool, value: f64) {
     let value = lesser(greater(value, least), f64::from(*cells.max));
     *cells.value = value;
     if unit.has(flag::HAS_POOL_STATES) {
-        unit.me.pool_states[unit.at].retain(|state| state.pool != pool.id);
+        unit.me.pool_states.retain(unit.at, |state| state.pool != pool.id);
     }
     if unit.stat_block.tended {
         let latch = latch_at(unit, pool, value);

@@ -16,7 +16,7 @@ pub fn fit_pools(unit: &mut Actor<'_, '_>, old: Option<&StatBlock>) {
     {
         let cells = pools::cells(unit, lost);
         (*cells.value, *cells.max, *cells.rate) = (0.0, 0.0, 0.0);
-        unit.me.pool_states[unit.at].retain(|state| state.pool != lost.id);
+        unit.me.pool_states.retain(unit.at, |state| state.pool != lost.id);
     }
     for pool in &kind.pools {
         let max = unit.stat_block.max_of(unit.tables, pool);

@@ -25,9 +25,8 @@ pub(crate) fn update_ready(unit: &mut Actor<'_, '_>) {
 
 /// Keeps the fraction of each reload that is done. A weapon that is put away goes on reloading.
 pub fn fit_weapons(unit: &mut Actor<'_, '_>, old: &StatBlock) {
-    let (weapons, next_tick, others) =
-        (&unit.stat_block.weapons, unit.now() + Time::TICK, &mut unit.me.other_reloads[unit.at]);
-    others.resize(others.len().max(weapons.len().saturating_sub(1)), Reload::default());
+    let (weapons, next_tick) = (&unit.stat_block.weapons, unit.now() + Time::TICK);
+    make_room(unit);
     for (slot, new) in weapons.iter().enumerate() {
         let (reload, old) = (of_weapon(unit, slot), old.weapons.get(slot).unwrap_or(new));
         let mut at = reload.at();
@@ -38,4 +37,10 @@ pub fn fit_weapons(unit: &mut Actor<'_, '_>, old: &StatBlock) {
     }
     update_ready(unit);
     targets::recheck(unit);
+}
+
+pub(super) fn make_room(unit: &mut Actor<'_, '_>) {
+    for _ in unit.me.other_reloads[unit.at].len() + 1..unit.stat_block.weapons.len() {
+        unit.me.other_reloads.push(unit.at, Reload::default());
+    }
 }

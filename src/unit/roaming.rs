@@ -1,7 +1,6 @@
 //! Idle units that wander, and the leash that pulls them home.
 
-use super::{Actor, conduct, pools, targets};
-use crate::effects::Scene;
+use super::{Actor, conduct, cooldowns, pools, targets};
 use crate::lanes::lesser;
 use crate::rules::{Definition, PoolId, StatId, Time};
 use crate::state::{Purpose, TimerKey, UnitId, flag};
@@ -13,7 +12,7 @@ const LONGEST_RETURN: f32 = 600.0;
 
 /// Sets off on a walk if its rest is over.
 pub(crate) fn roam(unit: &mut Actor<'_, '_>) {
-    let (Some(roam), roams_at) = (unit.kind().roam, unit.extras().and_then(|extras| extras.roams_at)) else {
+    let (Some(roam), roams_at) = (unit.kind().roam, unit.me.roams_at.one(unit.at)) else {
         return;
     };
     if roams_at.is_some_and(|tick| tick > unit.facts.now) {
@@ -29,30 +28,28 @@ pub(crate) fn roam(unit: &mut Actor<'_, '_>) {
 pub(crate) fn rest(unit: &mut Actor<'_, '_>) {
     if let Some(roam) = unit.kind().roam {
         let until = unit.facts.now + 1 + unit.facts.dice(unit.id(), Purpose::Roam, 0).amount(roam.pause) as u32;
-        unit.extras_mut().roams_at = Some(until);
+        unit.me.roams_at.set_one(unit.at, Some(until));
         unit.wake_by(until);
     }
 }
 
 /// Turns for home if a chase has led it too far, or strolls back if one is over.
-pub(crate) fn check_leash(unit: &mut Actor<'_, '_>, scene: Scene<'_>) {
-    if unit.extras().is_some_and(|it| it.returning && it.timer(TimerKey::Return, unit.now()).is_none()) {
+pub(crate) fn check_leash(unit: &mut Actor<'_, '_>) {
+    if unit.is_returning() && unit.timers().first(TimerKey::Return).is_none() {
         return end_walk(unit);
     }
     let Some(leash) = unit.kind().leash.filter(|_| conduct::is_idle(unit)) else { return };
     let (home, strayed) = (unit.home(), unit.position().distance(unit.home()));
     let range = unit.kind().roam.map_or(0.0, |roam| roam.radius)
         + 2.0 * unit.stat_block.radius
-        + scene.tables.tuning.range_padding;
+        + unit.tables.tuning.range_padding;
     if strayed > leash.radius && unit.has(flag::HAS_TARGET) {
         let speed = unit.kind().stats[StatId::MOVE_SPEED.index()] * leash.speed;
         let seconds = lesser(RETURN_PATIENCE * strayed / speed, LONGEST_RETURN);
-        let (now, allowed) = (unit.now(), Time::from_seconds(seconds.into(), scene.tables.tuning.tick_rate));
-        let extras = unit.extras_mut();
-        extras.timers.retain(|timer| timer.key != TimerKey::Return);
-        extras.start(TimerKey::Return, now, allowed);
-        extras.threat.clear();
-        extras.returning = true;
+        unit.me.timers.retain(unit.at, |timer| timer.key != TimerKey::Return);
+        cooldowns::start(unit, TimerKey::Return, Time::from_seconds(seconds.into(), unit.tables.tuning.tick_rate));
+        unit.me.threat.clear(unit.at);
+        unit.set(flag::RETURNING, true);
         targets::set_goal(unit, Some(home));
         unit.go_stale();
         conduct::derive_flags(unit);
@@ -66,7 +63,7 @@ pub(crate) fn end_walk(unit: &mut Actor<'_, '_>) {
     targets::set_goal(unit, None);
     rest(unit);
     if unit.is_returning() {
-        unit.extras_mut().returning = false;
+        unit.set(flag::RETURNING, false);
         unit.go_stale();
         if let Some(health) = unit
             .kind()

@@ -3,17 +3,18 @@
 use super::{Actor, cooldowns};
 use crate::lanes::{Marks, Mask, has_any, load};
 use crate::rules::{Definition, Time};
-use crate::state::{Internals, flag};
+use crate::state::{Internals, flag, soonest};
 use wide::u32x8;
 
 /// Sets the unit to be visited when the first of its timers needs it.
 #[inline]
 pub(crate) fn all(unit: &mut Actor<'_, '_>) {
-    unit.me.due[unit.at] = unit.me.buffs[unit.at].next_due().map_or(0, |first| first.next_tick().max(1));
+    unit.me.due[unit.at] =
+        soonest(unit.buffs(), |buff| buff.ends().min(buff.next_pulse())).map_or(0, |first| first.next_tick().max(1));
     if !unit.stat_block.auras.is_empty() && !unit.is_dead() {
         unit.wake_by(next_aura_tick(unit));
     }
-    if unit.tables.has_timers || unit.has(flag::HAS_EXTRAS) {
+    if unit.tables.has_timers {
         timers(unit);
     }
 }
@@ -22,18 +23,19 @@ pub(crate) fn all(unit: &mut Actor<'_, '_>) {
 #[inline(never)]
 pub(crate) fn timers(unit: &mut Actor<'_, '_>) {
     let (now, kind) = (unit.facts.now, unit.kind());
-    if let Some(tick) = unit.extras().and_then(|extras| extras.vanishes_at) {
+    if let Some(tick) = unit.me.summoned.one(unit.at).and_then(|it| it.vanishes_at) {
         unit.wake_by(tick);
     }
     if unit.is_dead() {
         return;
     }
-    let (cast, queued, roams_at) =
-        unit.extras().map_or((None, None, None), |it| (it.cast, it.queued_cast, it.roams_at));
+    let (cast, queued) = (unit.cast(), unit.me.queued_cast.one(unit.at));
     let ticks = [
         cast.map(|cast| cast.next_pulse.unwrap_or(Time::NEVER).min(cast.until).next_tick()),
-        queued.and_then(|(id, _)| cooldowns::free_at(unit, &unit.tables.abilities[id.index()])).map(Time::next_tick),
-        kind.roam.map(|_| roams_at.unwrap_or(0)),
+        queued
+            .and_then(|queued| cooldowns::free_at(unit, &unit.tables.abilities[queued.ability.index()]))
+            .map(Time::next_tick),
+        kind.roam.map(|_| unit.me.roams_at.one(unit.at).unwrap_or(0)),
         next_rotation_tick(unit),
     ];
     ticks.into_iter().flatten().for_each(|tick| unit.wake_by(tick.max(now + 1)));

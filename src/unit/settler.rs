@@ -38,7 +38,7 @@ impl<'r> Settler<'_, 'r> {
     pub fn settle_due(&mut self, stopwatch: &mut Stopwatch, marks: &mut Marks) {
         let due = timed!(stopwatch, Expiry, {
             let due = schedule::due(&self.rows.internals, self.facts.now, marks);
-            self.rows.internals.warm_timers(&self.facts.rules.0, due.iter().map(|&at| at as usize));
+            due.iter().for_each(|&at| self.rows.internals.buffs.prefetch_place(at as usize));
             pipelined(
                 self,
                 due,
@@ -56,7 +56,7 @@ impl<'r> Settler<'_, 'r> {
         prefetch(bodies.stat_block, at);
         prefetch(bodies.alive, at);
         prefetch(bodies.category, at);
-        prefetch(internals.buffs, at);
+        internals.buffs.prefetch(at);
         prefetch(internals.health, at);
         prefetch(internals.max_health, at);
         prefetch(internals.health_rate, at);
@@ -82,17 +82,11 @@ impl<'r> Settler<'_, 'r> {
             (false, false) => self.bring_to_life(at, PresenceChange::Revived),
             (false, true) => self.tend_corpse(at),
         }
-        if self.rows.internals.flags[at] & flag::HAS_EXTRAS != 0 {
-            self.settle_extras(at);
-        }
-    }
-
-    fn settle_extras(&mut self, at: usize) {
-        let Some(extras) = &mut self.rows.internals.extras[at] else { return };
-        if extras.vanishes_at.is_some_and(|tick| tick <= self.facts.now) {
+        let me = &mut self.rows.internals;
+        if me.summoned.one(at).and_then(|it| it.vanishes_at).is_some_and(|tick| tick <= self.facts.now) {
             self.out.corpses.push(self.rows.bodies.id[at]);
         }
-        extras.blink.take().into_iter().for_each(|to| self.jump(at, to));
+        me.blink.set_one(at, None).into_iter().for_each(|to| self.jump(at, to));
     }
 
     /// A jump is no step, so that a renderer does not draw the unit on its way.
@@ -109,10 +103,8 @@ impl<'r> Settler<'_, 'r> {
         let mut unit = self.actor(at);
         unit.me.died_at[at] = unit.facts.now;
         buffs::remove(&mut unit, Removal::CarrierGone, |_, def| !def.keep_on_death);
-        if let Some(extras) = &mut unit.me.extras[at] {
-            extras.threat.clear();
-            extras.returning = false;
-        }
+        unit.me.threat.clear(at);
+        unit.set(flag::RETURNING, false);
         unit.go_stale();
     }
 
@@ -129,7 +121,7 @@ impl<'r> Settler<'_, 'r> {
             let max = *pools::cells(&mut unit, pool).max;
             pools::start(&mut unit, pool, level.of(max));
         }
-        unit.me.extras[at].iter_mut().for_each(|extras| extras.experience *= respawn.experience_kept);
+        unit.me.progress[at].iter_mut().for_each(|progress| progress.experience *= respawn.experience_kept);
         if let Some(buff) = respawn.buff {
             let delivery =
                 Cause::new(Dealer::NOBODY, DamageSource::Environment, Dice(0), unit.position()).delivery(unit.row(), 0);
@@ -161,7 +153,7 @@ impl<'r> Settler<'_, 'r> {
     pub fn set_withdrawn(&mut self, at: usize, withdrawn: bool) {
         if std::mem::replace(&mut self.rows.bodies.withdrawn[at], withdrawn) != withdrawn {
             let mut unit = self.actor(at);
-            unit.set(flag::WITHDRAWN, withdrawn);
+
             unit.set(flag::AURAS_DUE, true);
             unit.go_stale();
             unit.report_presence(if withdrawn { PresenceChange::Withdrawn } else { PresenceChange::Deployed });
@@ -172,16 +164,22 @@ impl<'r> Settler<'_, 'r> {
     #[inline(always)]
     fn condition(&self, at: usize) -> (&StatKey, Condition) {
         let (stat_blocks, me) = (&self.facts.stat_blocks, &self.rows.internals);
-        let (held, extras) = (
-            &stat_blocks.get(self.rows.bodies.stat_block[at]).key,
-            (me.flags[at] & flag::HAS_EXTRAS != 0).then(|| me.extras[at].as_deref()),
-        );
-        (held, held.condition.updated(&me.buffs[at], extras.flatten(), &self.facts.rules.0, stat_blocks))
+        let (held, returning) =
+            (&stat_blocks.get(self.rows.bodies.stat_block[at]).key, me.flags[at] & flag::RETURNING != 0);
+        let level = me.progress.one(at).and_then(|progress| progress.level);
+        (held, held.condition.updated(&me.buffs[at], level, returning, &self.facts.rules.0, stat_blocks))
     }
 
     pub fn key(&self, at: usize) -> StatKey {
         let (held, condition) = self.condition(at);
         StatKey { loadout: held.loadout.clone(), condition }
+    }
+
+    /// The one that it should have now, if any unit has had that.
+    #[inline(always)]
+    pub fn find_stat_block(&self, at: usize) -> Option<u32> {
+        let (held, condition) = self.condition(at);
+        self.facts.stat_blocks.find(&held.loadout, &condition)
     }
 
     /// Looks the unit's stat block up again if its buffs have changed, and sets its next visit.
@@ -190,8 +188,7 @@ impl<'r> Settler<'_, 'r> {
         if self.rows.internals.flags[at] & flag::STALE == 0 {
             return self.reschedule(at);
         }
-        let (held, condition) = self.condition(at);
-        match self.facts.stat_blocks.find(&held.loadout, &condition) {
+        match self.find_stat_block(at) {
             Some(stat_block) => self.adopt(at, stat_block),
             None => self.out.unresolved.push((self.rows.bodies.first + at) as u32),
         }
@@ -210,14 +207,14 @@ impl<'r> Settler<'_, 'r> {
 
     /// Moves a unit to a stat block, and brings all that follows from its stat block and its order up to date.
     pub fn adopt(&mut self, at: usize, id: u32) {
-        let (facts, bodies) = (self.facts, &mut self.rows.bodies);
-        let old_id = std::mem::replace(&mut bodies.stat_block[at], id);
+        let (facts, old_id) = (self.facts, self.rows.bodies.stat_block[at]);
         let (old, new) = (facts.stat_blocks.get(old_id), facts.stat_blocks.get(id));
         let newborn = old_id == crate::state::StatBlocks::NOBODY;
         let reshaped = old.tags != new.tags || old.kind != new.kind || old.radius != new.radius;
         if newborn || old.kind != new.kind || old.faction != new.faction {
-            (bodies.kind[at], bodies.faction[at], bodies.radius[at]) = (new.kind, new.faction, new.radius);
+            self.take_body(at, id);
         }
+        self.rows.bodies.stat_block[at] = id;
 
         let mut unit = self.actor(at);
         unit.set(flag::STALE, false);
@@ -234,21 +231,38 @@ impl<'r> Settler<'_, 'r> {
                 unit.out.events.stat_changes.push(Notice { unit: unit_ref });
             }
         }
+        self.take_conduct(at, reshaped && !newborn);
+        self.reschedule(at);
+    }
+
+    #[inline(always)]
+    pub(super) fn take_body(&mut self, at: usize, id: u32) {
+        let (bodies, block) = (&mut self.rows.bodies, self.facts.stat_blocks.get(id));
+        (bodies.stat_block[at], bodies.kind[at], bodies.faction[at], bodies.radius[at]) =
+            (id, block.kind, block.faction, block.radius);
+    }
+
+    /// Works out its flags, and its category. It is `reshaped` if attackers must check it again for what that does not show.
+    #[inline(always)]
+    pub(super) fn take_conduct(&mut self, at: usize, reshaped: bool) {
+        let mut unit = self.actor(at);
+        let own_category = unit.stat_block.category;
+        if unit.stat_block.auras.is_empty() {
+            unit.set(flag::AURAS_DUE, false);
+        }
         // A cast that this ends asks for the very flags that are being derived.
         let stale = unit.has(flag::STALE);
         conduct::derive_flags(&mut unit);
         unit.set(flag::STALE, stale);
 
         let pinned = if unit.has(flag::PUSHED) { 0 } else { category::PINNED };
-        let (standing, held) = (unit.is_standing() && !unit.has(flag::WITHDRAWN), &mut self.rows.bodies.category[at]);
-        let revision =
-            (*held & category::REVISION).wrapping_add(if reshaped && !newborn { category::NEXT_REVISION } else { 0 });
+        let (standing, held) = (unit.is_standing() && !unit.is_withdrawn(), &mut self.rows.bodies.category[at]);
+        let revision = (*held & category::REVISION).wrapping_add(if reshaped { category::NEXT_REVISION } else { 0 });
         // Once the count has come full circle, an attacker could take it for unchanged.
-        self.out.recheck_targets |= reshaped && !newborn && revision == 0;
-        let category = if standing { new.category | pinned | revision } else { 0 };
+        self.out.recheck_targets |= reshaped && revision == 0;
+        let category = if standing { own_category | pinned | revision } else { 0 };
         // A corpse has no category here, but may be in an index of its own.
         self.out.bodies_changed |= std::mem::replace(held, category) != category || !standing;
-        self.reschedule(at);
     }
 }
 

@@ -1,7 +1,7 @@
 //! One unit's target and goal.
 
 use super::Actor;
-use crate::state::{UnitId, flag};
+use crate::state::{OrderKind, UnitId, flag};
 use glam::Vec2;
 
 pub(crate) fn set_goal(unit: &mut Actor<'_, '_>, goal: Option<Vec2>) {
@@ -41,12 +41,20 @@ pub(crate) fn drop_target(unit: &mut Actor<'_, '_>) {
     unit.set(flag::HAS_TARGET | flag::PROVOKED | flag::BLOCKED, false);
 }
 
+/// The unit of its attack order.
+#[inline]
+pub(crate) fn ordered(unit: &Actor<'_, '_>) -> Option<UnitId> {
+    (unit.me.order_kind[unit.at] == OrderKind::Attack)
+        .then(|| unit.me.order_detail.one(unit.at)?.target.some())
+        .flatten()
+}
+
 /// Takes up its ordered target again, if it had to let go of it.
 #[inline(never)]
 pub(crate) fn resume_attack(unit: &mut Actor<'_, '_>) {
-    let ordered_target = unit.extras().and_then(|extras| extras.ordered_target.some());
+    let ordered_target = ordered(unit);
     if let Some(ordered_target) =
-        ordered_target.filter(|_| !unit.has(flag::HAS_TARGET | flag::WITHDRAWN) && unit.is_standing())
+        ordered_target.filter(|_| !unit.has(flag::HAS_TARGET) && !unit.is_withdrawn() && unit.is_standing())
     {
         bind_to(unit, ordered_target);
     }

@@ -3,14 +3,14 @@
 use super::Actor;
 use crate::lanes::lesser;
 use crate::limits::MAX_VALUE;
-use crate::state::{Dealer, UnitId, flag};
+use crate::state::{Dealer, ThreatEntry, UnitId, flag};
 
 pub(crate) fn held_for(unit: &Actor<'_, '_>, other: UnitId) -> f32 {
-    unit.extras().and_then(|extras| extras.threat.iter().find(|entry| entry.0 == other)).map_or(0.0, |entry| entry.1)
+    unit.me.threat[unit.at].iter().find(|entry| entry.rival == other).map_or(0.0, |entry| entry.amount)
 }
 
 pub(crate) fn has_any(unit: &Actor<'_, '_>) -> bool {
-    unit.extras().is_some_and(|extras| !extras.threat.is_empty())
+    !unit.me.threat[unit.at].is_empty()
 }
 
 /// Does nothing to a unit without a table.
@@ -23,12 +23,13 @@ pub(crate) fn change(unit: &mut Actor<'_, '_>, other: UnitId, change: impl FnOnc
     {
         return;
     }
-    let table = &mut unit.extras_mut().threat;
-    let place = table.binary_search_by_key(&other, |entry| entry.0).unwrap_or_else(|place| {
-        table.insert(place, (other, 0.0));
+    let (tables, at) = (&mut unit.me.threat, unit.at);
+    let place = tables[at].binary_search_by_key(&other, |entry| entry.rival).unwrap_or_else(|place| {
+        tables.insert(at, place, ThreatEntry { rival: other, amount: 0.0 });
         place
     });
-    table[place].1 = crate::lanes::snap(lesser(change(table[place].1), MAX_VALUE));
+    let held = &mut tables[at][place].amount;
+    *held = crate::lanes::snap(lesser(change(*held), MAX_VALUE));
     if !unit.has(flag::HAS_TARGET) {
         unit.set(flag::LOOK, true);
     }
@@ -41,7 +42,7 @@ pub(crate) fn add(unit: &mut Actor<'_, '_>, dealer: Dealer, amount: f32) {
 
 /// Makes a unit the one that it would choose once a taunt wears off.
 pub(crate) fn put_on_top(unit: &mut Actor<'_, '_>, other: UnitId) {
-    let rivals = unit.extras().into_iter().flat_map(|extras| &extras.threat).filter(|entry| entry.0 != other);
-    let top = rivals.map(|entry| entry.1).fold(1.0, crate::lanes::greater) * unit.tables.tuning.threat.switch_at;
+    let rivals = unit.me.threat[unit.at].iter().filter(|entry| entry.rival != other);
+    let top = rivals.map(|entry| entry.amount).fold(1.0, crate::lanes::greater) * unit.tables.tuning.threat.switch_at;
     change(unit, other, |held| crate::lanes::greater(held, top));
 }

@@ -5,4 +5,4 @@ mod sharing;
 
 pub use profile::{Pass, Profile};
 pub(crate) use profile::{Stopwatch, timed, zone};
-pub(crate) use sharing::{on_each, share, with_helpers};
+pub(crate) use sharing::{Tasks, on_each, share, with_helpers};

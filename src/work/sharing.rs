@@ -68,3 +68,23 @@ pub(crate) fn share<Worker: Send, Task>(
         }
     });
 }
+
+/// Jobs of different types, such as one for each column. With one worker, each runs as it is added.
+pub(crate) struct Tasks<'a> {
+    workers: usize,
+    waiting: Vec<Box<dyn FnOnce() + Send + 'a>>,
+}
+
+impl<'a> Tasks<'a> {
+    pub fn new(workers: usize) -> Self {
+        Self { workers, waiting: Vec::new() }
+    }
+
+    pub fn add(&mut self, task: impl FnOnce() + Send + 'a) {
+        if self.workers > 1 { self.waiting.push(Box::new(task)) } else { task() }
+    }
+
+    pub fn finish(self) {
+        share(&mut vec![(); self.workers], self.waiting.into_iter(), |(), task| task());
+    }
+}

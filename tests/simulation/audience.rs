@@ -8,6 +8,8 @@ pub struct Audience {
     faction: Option<FactionId>,
     feed: Feed,
     replica: Replica,
+    /// The authority's units at the last update.
+    existed: BTreeSet<UnitId>,
 }
 
 /// Compares what these expressions give for two units.
@@ -21,7 +23,7 @@ macro_rules! assert_alike {
 impl Audience {
     pub fn new(battle: &Battle, faction: Option<FactionId>) -> Self {
         let feed = faction.map_or_else(Feed::of_all, |it| Feed::seen_by(&battle.rules().info(it).unwrap().name));
-        Self { faction, feed, replica: Replica::new(battle.rules().clone()) }
+        Self { faction, feed, replica: Replica::new(battle.rules().clone()), existed: BTreeSet::new() }
     }
 
     /// Starts again as a late joiner.
@@ -32,7 +34,11 @@ impl Audience {
 
     /// `masked` says whether the host has set what the faction sees.
     pub fn follow(&mut self, authority: &mut Battle, masked: bool, when: &str) {
-        let seen_before: BTreeSet<_> = self.replica.battle().units().map(|unit| unit.id()).collect();
+        let mut seen_before: BTreeSet<_> = self.replica.battle().units().map(|unit| unit.id()).collect();
+        // One that came and went meanwhile may have been seen. tests/sync/fog.rs has the cases of that.
+        let existed = std::mem::replace(&mut self.existed, authority.units().map(|unit| unit.id()).collect());
+        let entered = authority.events().presence().iter().map(|event| event.unit.id);
+        seen_before.extend(entered.filter(|id| !existed.contains(id) && !self.existed.contains(id)));
         self.replica.apply(&self.feed.update(authority).unwrap()).expect(when);
         let replica = self.replica.battle();
         assert_sound(replica, when);

@@ -59,7 +59,7 @@ fn one_format_is_not_taken_for_another_or_for_a_later_one() {
     let save = arena.save();
     assert_eq!(Replay::from_bytes(&save).unwrap_err().to_string(), "this is not a Maniple replay, but a Maniple save");
     assert_eq!(arena.load(RULES.as_bytes()).unwrap_err().to_string(), "this is not a Maniple save");
-    assert_eq!(arena.load(&forged(&save, |bytes| bytes[8] = 2)), Err(LoadError::NewerFormat(2)));
+    assert_eq!(arena.load(&forged(&save, |bytes| bytes[8] = 3)), Err(LoadError::NewerFormat(3)));
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_forged_number_is_refused_with_its_unit_and_field() {
     let overfull = forged(&save, |bytes| overwrite(bytes, &400f64.to_le_bytes(), &401f64.to_le_bytes()));
     // Fuzzing found that a facing could be a little too long.
     let stretched = forged(&save, |bytes| overwrite(bytes, &1f32.to_le_bytes(), &1.004f32.to_le_bytes()));
-    for (bytes, field) in [(nan_x, "position"), (overfull, "health"), (stretched, "facing")] {
+    for (bytes, field) in [(nan_x, "x"), (overfull, "health"), (stretched, "facing")] {
         assert_eq!(arena.load(&bytes), Err(LoadError::Invalid(format!("unit {knight} is out of range: its {field}"))));
         assert_eq!(arena.save(), save);
     }

@@ -19,11 +19,16 @@ fn equal_battles_have_no_differences() {
 #[test]
 fn a_difference_names_the_unit_and_the_field() {
     let [knight, archer] = duel().1.map(Some);
-    assert_eq!(after(|battle, [id, _]| battle.teleport(&[(id, vec2(0.0, 9.0))]).unwrap()), [(knight, "position")]);
-    assert_eq!(after(|battle, [_, id]| battle.set_level(&[id], 3).unwrap()), [(archer, "level")]);
-    assert!(after(|battle, [_, id]| battle.set_pool(&[id], PoolId::MANA, 9.0).unwrap()).contains(&(archer, "pools")));
+    assert_eq!(
+        after(|battle, [id, _]| battle.teleport(&[(id, vec2(0.0, 9.0))]).unwrap()),
+        [(knight, "x"), (knight, "y")]
+    );
+    assert_eq!(after(|battle, [_, id]| battle.set_level(&[id], 3).unwrap()), [(archer, "stat_block")]);
+    assert!(
+        after(|battle, [_, id]| battle.set_pool(&[id], PoolId::MANA, 9.0).unwrap()).contains(&(archer, "pool_value"))
+    );
     assert!(after(|battle, [_, id]| battle.despawn(id).unwrap()).contains(&(archer, "exists")));
-    assert!(after(|battle, _| battle.step()).contains(&(archer, "shot")));
+    assert!(after(|battle, _| battle.step()).contains(&(archer, "shots")));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::common::Arena;
 use crate::stage::{RULES, duel, future, watching};
-use maniple::{Battle, Config, LoadError, Rules, Scenario, Threads, Workload};
+use maniple::{Battle, Config, Definition, LoadError, Rules, Scenario, Threads, Workload};
 
 #[test]
 fn every_workload_goes_on_from_a_save_bit_for_bit_on_other_threads() {
@@ -26,7 +26,7 @@ fn a_save_opens_after_definitions_were_added_and_reordered() {
     let added =
         "[factions.amber]\n[buffs.ague]\n[units.adept]\nweapons = [{ damage = 99, range = 9, projectile.speed = 1 }]";
     let mut patched = Arena::new(&format!("{buffs}\n{added}\n{units}"));
-    assert_ne!(patched.rules().unit("knight"), arena.rules().unit("knight"));
+    assert_ne!(patched.rules().unit("knight").unwrap().index(), arena.rules().unit("knight").unwrap().index());
     patched.load(&arena.save()).unwrap();
 
     let (rules, unit) = (patched.rules(), patched.get(knight));

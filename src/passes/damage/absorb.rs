@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use super::kernel::{Lanes, through_armor};
 use crate::lanes::{greater, lesser, snap};
-use crate::rules::{DamageTypeId, Definition, StatId};
+use crate::rules::{DamageTypeId, StatId};
 use crate::state::events::Removal;
 use crate::state::{Hit, flag};
 use crate::unit::{Actor, buffs, pools};

@@ -50,7 +50,7 @@ pub(crate) fn apply(chunk: &mut Chunk<'_, '_>, hit: &Hit, entry: &Entry, amount:
     report(&mut victim, hit, entry, applied, overkill);
     if applied + entry.absorbed > 0.0 {
         buffs::break_on(&mut victim, RemoveOn::Damage);
-        if victim.has(flag::HAS_EXTRAS) {
+        if victim.is_casting() {
             casts::on_damage(&mut victim);
         }
     }

@@ -50,10 +50,6 @@ pub(crate) fn resolve<'m>(
         prefetch(chunk.scene.bodies.id, hit.victim as usize);
         chunk.scene.facts.ids.prefetch(hit.dealer.id);
     }
-    chunk.scene.warm_sheets(
-        batch.hits.iter().flat_map(|hit| [chunk.scene.bodies.stat_block[hit.victim as usize], hit.dealer.stat_block]),
-    );
-    chunk.me.warm_victims(chunk.scene.tables, batch.hits.iter().map(|hit| hit.victim as usize - first));
     let order = sorter.order(&batch.hits, first..first + chunk.me.len(), &chunk.scene.facts.stat_blocks);
     let Batch { hits, entries, lanes } = batch;
     gather::gather(chunk.scene, hits, order, entries, lanes);

@@ -80,8 +80,7 @@ pub(crate) fn steer(chunk: &mut Chunk<'_, '_>, marks: &mut Marks, aims: &Aims) {
             orders::arrive(&mut unit);
             continue;
         }
-        let (Some((way, distance, flees)), at) = (drive(&unit.me.buffs[unit.at], unit.stat_block, tables), unit.at)
-        else {
+        let (Some((way, distance, flees)), at) = (drive(unit.buffs(), unit.stat_block, tables), unit.at) else {
             continue;
         };
         unit.me.step_x[at] += way.x * distance;

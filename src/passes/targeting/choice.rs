@@ -37,7 +37,7 @@ pub(super) fn review(scene: Scene<'_>, unit: &mut Actor<'_, '_>, on_turn: bool) 
     }
     if periodic {
         rivals::fade(unit, scene);
-        roaming::check_leash(unit, scene);
+        roaming::check_leash(unit);
     }
     if (urgent || on_turn) && !targets::is_bound(unit) {
         held = choose(scene, unit, &query, held, urgent);

@@ -66,7 +66,6 @@ pub(crate) fn aim(chunk: &mut Chunk<'_, '_>, marks: &mut Marks, aims: &mut Aims,
         prefetch(me.order_kind, at);
         prefetch(me.target, at);
     };
-    chunk.me.warm_rivals(scene, rows.iter().map(|&at| at as usize));
     let mut visit = |chunk: &mut Chunk<'_, '_>, rows: &[u32]| {
         chunk.visit(rows, ahead, |unit| {
             if let Some(target) = review(scene, unit, unit.me.flags[unit.at] >> flag::TURN_SHIFT == turn) {

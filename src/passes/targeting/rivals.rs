@@ -2,14 +2,14 @@
 
 use crate::effects::{Scene, TargetQuery};
 use crate::space::Body;
-use crate::state::flag;
+use crate::state::{ThreatEntry, flag};
 use crate::unit::{Actor, threat};
 
 /// Applies one scan interval's decay, and forgets the faint and the dead.
 pub(crate) fn fade(unit: &mut Actor<'_, '_>, scene: Scene<'_>) {
     if threat::has_any(unit) {
         let tuning = &scene.tables.tuning.threat;
-        unit.extras_mut().threat.retain(|(other, threat)| {
+        unit.me.threat.retain(unit.at, |ThreatEntry { rival: other, amount: threat }| {
             *threat *= tuning.kept_per_scan;
             *threat >= tuning.least && scene.facts.ids.row(*other).is_some_and(|row| scene.bodies.alive[row])
         });
@@ -24,7 +24,7 @@ pub(crate) fn top_rival(
     held: Option<Body>,
 ) -> Option<Body> {
     let mut top: Option<(Body, f32)> = None;
-    for &(other, threat) in &unit.extras().filter(|_| unit.has(flag::PERIODIC))?.threat {
+    for &ThreatEntry { rival: other, amount: threat } in unit.has(flag::PERIODIC).then(|| &unit.me.threat[unit.at])? {
         if top.is_none_or(|(_, most)| threat > most) {
             let body = scene.facts.ids.row(other).map(|row| scene.bodies.body(row));
             top = body.filter(|body| query.wants(body)).map(|body| (body, threat)).or(top);

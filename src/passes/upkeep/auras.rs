@@ -11,7 +11,7 @@ pub(crate) fn emit(chunk: &mut Chunk<'_, '_>, due: &[u32]) {
     let scene = chunk.scene;
     for &at in due.iter().filter(|_| !scene.tables.auras.is_empty()) {
         let mut unit = chunk.actor(at as usize);
-        if !unit.stat_block.auras.is_empty() && !unit.is_dead() && !unit.has(flag::WITHDRAWN) {
+        if !unit.stat_block.auras.is_empty() && !unit.is_dead() && !unit.is_withdrawn() {
             emit_own(&mut unit, scene);
         }
     }

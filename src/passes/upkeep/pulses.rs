@@ -3,22 +3,22 @@
 use crate::effects::Scene;
 use crate::lanes::prefetch;
 use crate::passes::Chunk;
-use crate::rules::Definition;
 use crate::rules::tables::Effects;
-use crate::state::{ActiveBuff, Bodies, Cause, DamageSource, Dealer, Internals, Provenance, Purpose, flag};
+use crate::state::{ActiveBuff, Bodies, Cause, DamageSource, Dealer, Internals, Provenance, Purpose, flag, soonest};
 use crate::unit::{Actor, pools, rates, schedule};
 
 #[inline(never)]
 pub(crate) fn pulse(chunk: &mut Chunk<'_, '_>, rows: &[u32]) {
     let scene = chunk.scene;
     let ahead = |bodies: &Bodies<'_>, row, me: &Internals<'_>, at| {
-        prefetch(me.buffs, at);
+        me.buffs.prefetch(at);
         prefetch(me.health, at);
         prefetch(me.flags, at);
         prefetch(bodies.id, row);
     };
+    rows.iter().for_each(|&at| chunk.me.buffs.prefetch_place(at as usize));
     chunk.visit(rows, ahead, |unit| {
-        if unit.me.buffs[unit.at].soonest(ActiveBuff::next_pulse).is_some_and(|pulse| pulse <= unit.now()) {
+        if soonest(unit.buffs(), ActiveBuff::next_pulse).is_some_and(|pulse| pulse <= unit.now()) {
             pulse_buffs(scene, unit);
         }
         // A pool's rate, and a corpse's timer, are for the end of the tick to look at.
@@ -33,7 +33,7 @@ pub(crate) fn pulse(chunk: &mut Chunk<'_, '_>, rows: &[u32]) {
 #[inline]
 fn pulse_buffs(scene: Scene<'_>, unit: &mut Actor<'_, '_>) {
     let mut sequence = 0;
-    for place in 0..unit.me.buffs[unit.at].len() {
+    for place in 0..unit.buffs().len() {
         loop {
             let now = unit.now();
             let buff = &mut unit.me.buffs[unit.at][place];

@@ -33,7 +33,7 @@ pub(crate) fn rotate(unit: &mut Actor<'_, '_>, scene: Scene<'_>) {
         let target = casts::check_ready(unit, entry.ability).ok().and_then(|()| choose(unit, scene, entry, ability));
         if target.is_some_and(|target| casting::start(unit, scene, entry.ability, target).is_ok()) {
             if entry.every > Time::ZERO {
-                unit.extras_mut().start(TimerKey::Rotation(number), now, entry.every);
+                cooldowns::start(unit, TimerKey::Rotation(number), entry.every);
             }
             return;
         }

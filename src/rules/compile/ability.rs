@@ -88,7 +88,7 @@ impl Compiler<'_> {
         for (key, given) in matchers {
             self.needs(at.key(key), given > 0, of_hits, "an `on` that comes with a hit");
         }
-        let place = self.name_by_path::<ProcId>(at, plain) as u32;
+        let place = self.name_by_path::<ProcId>(at, def, plain) as u32;
         let proc = Proc {
             grant: add(&mut self.tables.grants, Grant::Proc(place)),
             trigger,

@@ -31,7 +31,7 @@ impl Compiler<'_> {
         let (duration, every) = self.lasting(at, def.duration, def.every);
         let area = def.area.clone().falloff(def.area.falloff.clone().unwrap_or(Falloff::None));
         let area = self.area_effect(at.key("area"), &area);
-        self.name_by_path::<ZoneId>(at, plain);
+        self.name_by_path::<ZoneId>(at, def, plain);
         Effect::Zone(add(&mut self.tables.zones, Zone { duration, every, area }))
     }
 
@@ -51,7 +51,7 @@ impl Compiler<'_> {
             scatter: self.check.real(at.key("scatter"), def.scatter.unwrap_or(0.0), DISTANCE),
             effects: self.effects(at.key("effects"), &def.effects),
         };
-        self.name_by_path::<VolleyId>(at, plain);
+        self.name_by_path::<VolleyId>(at, def, plain);
         Effect::Volley(add(&mut self.tables.volleys, volley))
     }
 
@@ -110,7 +110,8 @@ impl Compiler<'_> {
             (buff.control, buff.dodge) = (None, true);
         }
         let duration = buff.duration;
-        let place = self.name_by_path::<BuffId>(at, |name| def.clone().display_name(at.last_key()).info(name, None));
+        let place =
+            self.name_by_path::<BuffId>(at, def, |name| def.clone().display_name(at.last_key()).info(name, None));
         self.check.at_most(at, place + 1, MAX_DEFINITIONS);
         self.implied_buffs.push(buff);
         Grant::Buff { buff: self.tables.nth(place), duration, from_aura: false }

@@ -78,8 +78,9 @@ pub(super) fn compile(def: &RulesDef) -> (Tables, Result<(), RulesError>) {
         let flee = compiler.implied_buff(root.key("tuning").key("flee_time"), &fear, false);
         compiler.tables.flee = Some(add(&mut compiler.tables.grants, flee));
     }
-    compiler.tables.has_timers =
-        !def.abilities.is_empty() || compiler.tables.kinds.iter().any(|kind| kind.roam.is_some());
+    compiler.tables.has_timers = !def.abilities.is_empty()
+        || !compiler.tables.summons.is_empty()
+        || compiler.tables.kinds.iter().any(|kind| kind.roam.is_some());
     compiler.tables.buffs.append(&mut compiler.implied_buffs);
     (Tables { def: def.clone(), ..compiler.tables }, compiler.check.finish(()))
 }
@@ -130,13 +131,18 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Gives the next id of a sort to something that has no name but its path, by which saves know it.
-    fn name_by_path<Id: Definition>(&mut self, at: At<'_>, info: impl FnOnce(&str) -> Info) -> usize {
+    /// Gives the next id of a sort to something that has no name but its path. Saves know it by that and by its content.
+    fn name_by_path<Id: Definition>(
+        &mut self,
+        at: At<'_>,
+        def: &impl serde::Serialize,
+        info: impl FnOnce(&str) -> Info,
+    ) -> usize {
         let (names, mut name) = (self.tables.names_mut::<Id>(), at.path());
         while names.find(&name).is_some() {
             name.push('\'');
         }
-        names.define(info(&name))
+        names.define_unnamed(info(&name), super::written::content_hash(def))
     }
 
     fn group(&mut self, name: &Option<String>) -> Option<u32> {

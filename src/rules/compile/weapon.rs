@@ -57,7 +57,7 @@ impl Compiler<'_> {
             let room = weapon.range - weapon.min_range;
             self.tables.narrowest_range = Some(crate::lanes::lesser(room, self.tables.narrowest_range.unwrap_or(room)));
         }
-        self.name_by_path::<WeaponId>(at, plain);
+        self.name_by_path::<WeaponId>(at, def, plain);
         add(&mut self.tables.weapons, weapon)
     }
 
@@ -81,7 +81,7 @@ impl Compiler<'_> {
             lifetime: def.lifetime.map(|seconds| self.time(at.key("lifetime"), seconds, PERIOD).next_tick()),
             arc_height: self.check.real(at.key("arc_height"), def.arc_height.unwrap_or(0.0), DISTANCE),
         };
-        self.name_by_path::<ProjectileId>(at, plain);
+        self.name_by_path::<ProjectileId>(at, def, plain);
         add(&mut self.tables.projectiles, projectile)
     }
 }

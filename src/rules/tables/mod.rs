@@ -29,6 +29,7 @@ pub(crate) struct Tables {
     /// What these were compiled from, and its hash once someone has asked.
     pub def: super::def::RulesDef,
     pub fingerprint: std::sync::OnceLock<u64>,
+    pub vocabulary: std::sync::OnceLock<Vec<u8>>,
     pub names: [Names; LISTS],
     pub tuning: Tuning,
     pub factions: Vec<Faction>,
@@ -68,7 +69,7 @@ pub(crate) struct Tables {
     /// Each attribute, with what one point of it gives.
     pub attributes: Vec<(StatId, Vec<Modifier>)>,
     // What the rules use at all, so that a battle pays for nothing else.
-    /// Whether there are abilities, or kinds that roam.
+    /// Whether there are abilities, summons, or kinds that roam.
     pub has_timers: bool,
     pub turns_slowly: bool,
     pub has_threat: bool,

@@ -13,6 +13,8 @@ pub(crate) struct Names {
     /// What ids carry of each name. Built-in ones need nothing.
     hashes: Arc<Vec<Option<NonZeroU32>>>,
     places_by_hash: BTreeMap<NonZeroU32, usize>,
+    /// A hash of each definition that has only its path for a name, and otherwise 0.
+    contents: Vec<u64>,
 }
 
 impl Names {
@@ -31,6 +33,16 @@ impl Names {
         self.push(info, Some(hash))
     }
 
+    pub fn define_unnamed(&mut self, info: Info, content: u64) -> usize {
+        let place = self.define(info);
+        self.contents[place] = content;
+        place
+    }
+
+    pub fn contents(&self) -> &[u64] {
+        &self.contents
+    }
+
     /// Only before any other.
     pub fn define_built_in(&mut self, info: Info) -> usize {
         self.push(info, None)
@@ -40,6 +52,7 @@ impl Names {
         let place = self.len();
         self.places.insert(info.name.clone(), place);
         self.infos.push(info);
+        self.contents.push(0);
         Arc::make_mut(&mut self.hashes).push(hash);
         place
     }

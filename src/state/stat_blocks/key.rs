@@ -3,24 +3,23 @@
 use crate::rules::def::Control;
 use crate::rules::tables::Tables;
 use crate::rules::{
-    AbilityId, BuffId, Definition, FactionId, Immunity, ItemId, KindId, Operation, Override, Source, Tags, Trait,
+    AbilityId, BuffId, Compact, Definition, FactionId, Immunity, ItemId, KindId, Operation, Override, Source, Tags,
+    Trait, UpgradeId,
 };
-use crate::state::{ActiveBuff, Digest, Extras, StatBlocks};
-use serde::{Deserialize, Serialize};
+use crate::state::{ActiveBuff, Digest, StatBlocks};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct StatKey {
     pub loadout: Arc<Loadout>,
     pub condition: Condition,
 }
 
 /// The sources that only a command changes. Lists are sorted, so that equal units have equal loadouts.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Loadout {
-    #[serde(skip)]
-    digest: u64,
+    pub digest: u64,
     pub kind: KindId,
     pub faction: FactionId,
     pub level: u32,
@@ -36,10 +35,10 @@ pub(crate) struct Loadout {
 }
 
 /// The sources that change as a battle runs.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Condition {
     /// Each buff that alters the stat block, with its stacks, in id order.
-    pub buffs: SmallVec<[(BuffId, u16); 8]>,
+    pub buffs: SmallVec<[(Compact<BuffId>, u16); 12]>,
     pub charmed_by: Option<FactionId>,
     /// The level that experience has brought it to.
     pub level: Option<u32>,
@@ -49,6 +48,18 @@ pub(crate) struct Condition {
 }
 
 impl StatKey {
+    pub fn digest(&self, upgrades: &[(UpgradeId, u32)]) -> u64 {
+        let (Condition { buffs, charmed_by, level, returning, inherited }, mut digest) =
+            (&self.condition, Digest::default());
+        digest
+            .word(self.loadout.digest)
+            .word(*returning)
+            .each(1, *charmed_by, |digest, side| digest.word(side.number()));
+        digest.each(2, *level, Digest::word).each(3, inherited.iter().copied(), Digest::word);
+        digest.each(4, buffs, |digest, &(buff, stacks)| digest.pair(buff.0, stacks));
+        digest.each(5, upgrades, |digest, &(upgrade, level)| digest.pair(upgrade.number(), level)).finish()
+    }
+
     pub fn level(&self) -> u32 {
         self.condition.level.unwrap_or(self.loadout.level)
     }
@@ -60,14 +71,13 @@ impl Condition {
     pub fn updated(
         &self,
         buffs: &[ActiveBuff],
-        extras: Option<&Extras>,
+        level: Option<u32>,
+        returning: bool,
         tables: &Tables,
         stat_blocks: &StatBlocks,
     ) -> Self {
-        let mut condition = Self { inherited: SmallVec::from_slice(&self.inherited), ..Self::default() };
-        if let Some(extras) = extras {
-            (condition.level, condition.returning) = (extras.level, extras.returning);
-        }
+        let mut condition =
+            Self { inherited: SmallVec::from_slice(&self.inherited), level, returning, ..Self::default() };
         for buff in buffs {
             let def = &tables.buffs[buff.id.index()];
             if def.alters_stats {
@@ -81,7 +91,7 @@ impl Condition {
     }
 
     #[inline]
-    pub fn add_stacks(&mut self, buff: BuffId, stacks: u16) {
+    pub fn add_stacks(&mut self, buff: Compact<BuffId>, stacks: u16) {
         match self.buffs.iter().rposition(|held| held.0 <= buff) {
             Some(at) if self.buffs[at].0 == buff => self.buffs[at].1 = self.buffs[at].1.saturating_add(stacks),
             before => self.buffs.insert(before.map_or(0, |at| at + 1), (buff, stacks)),

@@ -27,6 +27,8 @@ pub(crate) type Upgrades = Arc<[(UpgradeId, u32)]>;
 pub(crate) struct StatBlocks {
     /// Shared with snapshots.
     stat_blocks: Vec<Arc<StatBlock>>,
+    /// For each, a hash of all that it was resolved from.
+    digests: Vec<u64>,
     /// The stat blocks that a unit may move to. Others live on only for the shots and buffs that name them.
     current: HashTable<u32>,
     hasher: DefaultHashBuilder,
@@ -51,6 +53,7 @@ impl StatBlocks {
     pub fn new(tables: &Tables) -> Self {
         Self {
             stat_blocks: vec![StatBlock::of_nobody(tables).into()],
+            digests: vec![0],
             current: HashTable::new(),
             hasher: DefaultHashBuilder::default(),
             new_units: HashMap::new(),
@@ -67,6 +70,10 @@ impl StatBlocks {
     #[inline(always)]
     pub fn get(&self, id: u32) -> &StatBlock {
         &self.stat_blocks[id as usize]
+    }
+
+    pub fn digests(&self) -> &[u64] {
+        &self.digests
     }
 
     pub fn furthest_vision(&self) -> f32 {
@@ -114,6 +121,14 @@ impl StatBlocks {
 
     fn resolve(&mut self, tables: &Tables, upgrades: Upgrades, key: StatKey) -> u32 {
         let id = self.free.pop().unwrap_or(self.stat_blocks.len() as u32);
+        self.put(tables, id, upgrades, key);
+        id
+    }
+
+    /// Resolves a stat block under an id that is free, or the next.
+    pub fn put(&mut self, tables: &Tables, id: u32, upgrades: Upgrades, key: StatKey) {
+        self.digests.resize(self.digests.len().max(id as usize + 1), 0);
+        self.digests[id as usize] = key.digest(&upgrades);
         let (is_new, mut spare) =
             (id as usize == self.stat_blocks.len(), self.stat_blocks.get_mut(id as usize).and_then(Arc::get_mut));
         let stats = spare.as_mut().map(|spare| std::mem::take(&mut spare.stats));
@@ -125,7 +140,6 @@ impl StatBlocks {
             None if is_new => self.stat_blocks.push(stat_block.into()),
             None => self.stat_blocks[id as usize] = stat_block.into(),
         }
-        id
     }
 
     /// Touches only the stat blocks that differ, which between a battle and its last snapshot are few.
@@ -135,6 +149,7 @@ impl StatBlocks {
             self.stat_blocks.iter_mut().zip(&other.stat_blocks).filter(|(ours, theirs)| !Arc::ptr_eq(ours, theirs));
         changed.for_each(|(ours, theirs)| ours.clone_from(theirs));
         self.stat_blocks.extend_from_slice(&other.stat_blocks[self.stat_blocks.len()..]);
+        self.digests.clone_from(&other.digests);
         self.current.clone_from(&other.current);
         self.hasher.clone_from(&other.hasher);
         self.new_units.clear();
@@ -167,6 +182,10 @@ impl StatBlocks {
         &self.upgrades[faction.index()]
     }
 
+    pub fn reset_upgrades(&mut self, tables: &Tables) {
+        self.upgrades = tables.factions.iter().map(|faction| faction.upgrades[..].into()).collect();
+    }
+
     /// The faction's units must then look their stat blocks up again.
     pub fn set_upgrade(&mut self, faction: FactionId, upgrade: UpgradeId, level: u32) {
         let mut upgrades = self.upgrades(faction).to_vec();
@@ -183,11 +202,18 @@ impl StatBlocks {
         self.stat_blocks.len() - self.free.len() > 2 * self.kept + units / 8 + 1024
     }
 
-    /// Frees every stat block that is not in `used`.
-    pub fn collect(&mut self, used: impl Iterator<Item = u32>) {
-        self.marks.clear();
-        self.marks.resize(self.stat_blocks.len(), false);
-        used.chain([Self::NOBODY]).for_each(|id| self.marks[id as usize] = true);
+    /// A mark for each id, for the caller to set if something names it.
+    pub fn start_collecting(&mut self) -> Vec<bool> {
+        let mut marks = std::mem::take(&mut self.marks);
+        marks.clear();
+        marks.resize(self.stat_blocks.len(), false);
+        marks[Self::NOBODY as usize] = true;
+        marks
+    }
+
+    /// Frees every stat block that is not marked.
+    pub fn collect(&mut self, used: Vec<bool>) {
+        self.marks = used;
         self.current.retain(|id| self.marks[*id as usize]);
         self.new_units.clear();
         self.free.clear();

@@ -71,7 +71,7 @@ impl<'a> Sources<'a> {
             // Independent instances in a group compete like different buffs, so only one counts.
             let competing = buff.group.is_some() && buff.stacking == crate::def::Stacking::Independent;
             let times = if competing { 1 } else { stacks.into() };
-            sources.add(Acting { origin: Origin::Buff(id), source: &buff.source, times, group: buff.group });
+            sources.add(Acting { origin: Origin::Buff(tables.id(id)), source: &buff.source, times, group: buff.group });
         }
         sources
     }

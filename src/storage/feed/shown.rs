@@ -1,0 +1,40 @@
+//! A record as an audience gets it, by its fields' declarations.
+
+use super::view::Watcher;
+use crate::state::UnitId;
+use crate::state::fields::{Audience, Leaf, LeafVisitor, Lens, Record, Scalar, ScalarType, Viewer};
+
+impl Watcher<'_> {
+    /// Blanks the fields that are not for this `clearance`, and the ids of hidden units.
+    #[inline(always)]
+    pub fn shown<T: Record>(&self, root: &Leaf<'_>, mut record: T, clearance: Audience) -> Option<T> {
+        if root.field.audience > clearance || clearance < Audience::Spectators && !record.conceal(self) {
+            return None;
+        }
+        T::visit(root, &mut Blank { watcher: self, record: &mut record, clearance });
+        Some(record)
+    }
+
+    /// For what belongs to no one unit.
+    pub fn general_clearance(&self) -> Audience {
+        if self.sees_all() { Audience::Spectators } else { Audience::Anyone }
+    }
+}
+
+struct Blank<'a, T> {
+    watcher: &'a Watcher<'a>,
+    record: &'a mut T,
+    clearance: Audience,
+}
+
+impl<T: Record> LeafVisitor<T> for Blank<'_, T> {
+    #[inline(always)]
+    fn leaf<S: Scalar>(&mut self, lens: impl Lens<T, S>, at: &Leaf<'_>) {
+        let hides_units = S::TYPE == ScalarType::Unit && self.clearance < Audience::Spectators;
+        if at.field.audience > self.clearance
+            || hides_units && self.watcher.is_hidden(UnitId::from_bits(lens.get(self.record).to_bits()))
+        {
+            lens.set(self.record, lens.get(&T::blank()));
+        }
+    }
+}
