@@ -69,7 +69,7 @@ use config::Pool;
 
 /// Rises with every release that changes what happens in a battle. Lockstep peers must agree on it, and on
 /// [`Rules::fingerprint`].
-pub const SIMULATION_VERSION: u32 = 1;
+pub const SIMULATION_VERSION: u32 = 2;
 
 /// One fight, stepped at a fixed rate.
 ///

@@ -130,12 +130,6 @@ impl ActiveBuff {
     }
 
     #[inline(always)]
-    pub fn words(&self) -> [u64; 4] {
-        let what = u64::from(self.id.0) << 48 | u64::from(self.stacks) << 32 | u64::from(self.charge.to_bits());
-        [what, self.dealer.id.to_bits(), self.ends.0, self.next_pulse.0]
-    }
-
-    #[inline(always)]
     pub fn count(&self) -> u16 {
         self.stacks.max(1)
     }

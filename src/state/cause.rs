@@ -1,8 +1,7 @@
 //! Who is behind an effect, and what it is aimed at.
 
-use super::digest::{pair, point};
 use super::fields::prelude::*;
-use super::{DamageSource, Dealer, Delivery, Dice, Digest, StatBlocks, UnitId};
+use super::{DamageSource, Dealer, Delivery, Dice, UnitId};
 use crate::limits::{MAX_CHAIN_DEPTH, MAX_VALUE};
 use crate::rules::tables::Tables;
 use crate::rules::{AbilityId, Compact, Listed};
@@ -21,17 +20,6 @@ pub enum Target {
     Point(Vec2),
     /// A direction from the caster. Its length does not matter.
     Direction(Vec2),
-}
-
-impl Target {
-    pub(crate) fn digest(self, digest: &mut Digest) -> &mut Digest {
-        match self {
-            Self::Caster => digest.word(0u8),
-            Self::Unit(unit) => digest.word(1u8).word(unit.to_bits()),
-            Self::Point(point) => digest.word(2u8).point(point),
-            Self::Direction(direction) => digest.word(3u8).point(direction),
-        }
-    }
 }
 
 record! {
@@ -108,18 +96,6 @@ impl Cause {
     pub fn delivery(&self, target: u32, grant: u32) -> Delivery {
         let Self { dealer, source, provenance, dice, scale, origin, .. } = *self;
         Delivery { target, dealer, grant, scale, dice, origin, source, provenance }
-    }
-
-    /// Leaves out the target.
-    #[inline(always)]
-    pub fn words(&self, stat_blocks: &StatBlocks) -> [u64; 6] {
-        let Self { dealer, source, provenance, dice, scale, origin, aim, .. } = *self;
-        let how = pair(
-            u32::from(provenance.ability) << 16 | u32::from(provenance.depth),
-            (source as u32) << 1 | u32::from(provenance.by_projectile),
-        );
-        let offense = stat_blocks.get(dealer.stat_block).offense.digest;
-        [dealer.id.to_bits(), offense, how, pair(dice.0, (scale + 0.0).to_bits()), point(origin), point(aim)]
     }
 }
 

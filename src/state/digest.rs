@@ -1,22 +1,11 @@
-//! A hash of logical state that is the same on every target and with every compiler.
+//! A hash of what stat blocks are made from and hold, that is the same on every target and with every compiler.
 
-use glam::Vec2;
+use serde::Serialize;
 use smallvec::SmallVec;
 
 #[inline(always)]
-pub(crate) fn hash_words<const N: usize>(words: [u64; N], seed: u64) -> u64 {
-    xxhash_rust::xxh3::xxh3_64_with_seed(bytemuck::cast_slice(&words.map(u64::to_le)), seed)
-}
-
-#[inline(always)]
-pub(crate) fn pair(high: impl Into<u32>, low: impl Into<u32>) -> u64 {
+fn pair(high: impl Into<u32>, low: impl Into<u32>) -> u64 {
     u64::from(high.into()) << 32 | u64::from(low.into())
-}
-
-/// Adding zero makes the two zeros one.
-#[inline(always)]
-pub(crate) fn point(point: Vec2) -> u64 {
-    pair((point.y + 0.0).to_bits(), (point.x + 0.0).to_bits())
 }
 
 #[derive(Default)]
@@ -39,13 +28,13 @@ impl Digest {
         self.word((value.into() + 0.0).to_bits())
     }
 
-    #[inline]
-    pub fn point(&mut self, value: Vec2) -> &mut Self {
-        self.word(point(value))
-    }
-
-    pub fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
-        self.word(xxhash_rust::xxh3::xxh3_64(bytes))
+    /// Hashes a value under its name, and nothing at all for its default, so that a new field changes no pin.
+    pub fn field<T: Serialize + Default + PartialEq>(&mut self, name: &str, value: &T) {
+        if *value != T::default() {
+            self.word(xxhash_rust::xxh3::xxh3_64(
+                &postcard::to_stdvec(&(name, value)).expect("every list has a length"),
+            ));
+        }
     }
 
     /// Hashes each item under a label, and nothing at all for none, so that a feature that a battle
@@ -61,10 +50,6 @@ impl Digest {
             feed(self.word(label), item);
         }
         self
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 
     /// The hash of all that was fed since the last call.

@@ -25,11 +25,6 @@ impl Reload {
     pub fn stage(self) -> u32 {
         (self.0 >> STAGE_SHIFT) as u32
     }
-
-    /// The same for any two that will act alike from `next_tick` on.
-    pub fn old_normalised(self, next_tick: Time) -> u64 {
-        if self.stage() == 0 { (self.at() - next_tick).0 } else { self.0 }
-    }
 }
 
 impl Scalar for Reload {

@@ -1,6 +1,5 @@
 //! What a faction sees, where the host decides that.
 
-use super::Digest;
 use crate::limits::MAX_SIGHT_CELLS;
 use crate::space::AreaError;
 use glam::Vec2;
@@ -34,7 +33,10 @@ impl SightMask {
         if cell_size == 0.0 || self.seen.len() > MAX_SIGHT_CELLS / 8 {
             return Err(AreaError::Grid { cells: self.seen.len().saturating_mul(8), columns: self.columns as usize });
         }
-        Ok(Self { corner: AreaError::check_position(self.corner)?, ..self })
+        // Saves hold whole words.
+        let padding = std::iter::repeat_n(0, self.seen.len().next_multiple_of(8) - self.seen.len());
+        let seen = if padding.len() == 0 { self.seen } else { self.seen.iter().copied().chain(padding).collect() };
+        Ok(Self { corner: AreaError::check_position(self.corner)?, seen, ..self })
     }
 
     pub(crate) fn covers(&self, point: Vec2) -> bool {
@@ -44,16 +46,12 @@ impl SightMask {
         let byte = usize::try_from(cell / 8).ok().and_then(|at| self.seen.get(at));
         place.cmpge(Vec2::ZERO).all() && column < self.columns && byte.is_some_and(|byte| byte >> (cell % 8) & 1 == 1)
     }
-
-    pub(crate) fn digest<'d>(&self, digest: &'d mut Digest) -> &'d mut Digest {
-        digest.point(self.corner).pair(self.cell_size.to_bits(), self.columns).bytes(&self.seen)
-    }
 }
 
 impl std::fmt::Debug for SightMask {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut fields = formatter.debug_struct("SightMask");
         fields.field("corner", &self.corner).field("cell_size", &self.cell_size).field("columns", &self.columns);
-        fields.field("hash", &Digest::default().bytes(&self.seen).finish()).finish()
+        fields.field("hash", &xxhash_rust::xxh3::xxh3_64(&self.seen)).finish()
     }
 }

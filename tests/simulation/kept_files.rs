@@ -128,7 +128,7 @@ fn assert_commands_work(bytes: &[u8], mut battle: Battle) {
     assert_eq!(commands.len(), steps.len());
     for (command, step) in commands.iter().zip(steps) {
         // Its ids are bare places, where those of today have names.
-assert_eq!(std::mem::discriminant(command), std::mem::discriminant(&step.command));
+        assert_eq!(std::mem::discriminant(command), std::mem::discriminant(&step.command));
         battle.apply(command).unwrap_or_else(|error| panic!("{command:?}: {error}"));
         assert!((step.has_worked)(&mut battle), "{command:?}");
     }

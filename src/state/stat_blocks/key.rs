@@ -3,8 +3,7 @@
 use crate::rules::def::Control;
 use crate::rules::tables::Tables;
 use crate::rules::{
-    AbilityId, BuffId, Compact, Definition, FactionId, Immunity, ItemId, KindId, Operation, Override, Source, Tags,
-    Trait, UpgradeId,
+    AbilityId, BuffId, Compact, Definition, FactionId, Immunity, ItemId, KindId, Source, Tags, UpgradeId,
 };
 use crate::state::{ActiveBuff, Digest, StatBlocks};
 use smallvec::SmallVec;
@@ -127,59 +126,14 @@ impl Loadout {
         self.immunities.sort_unstable();
         self.abilities.sort_unstable();
         let mut digest = Digest::default();
-        digest.pair(self.kind.number(), self.faction.number()).word(self.level);
-        digest.each(1, &self.items, |digest, item| digest.word(item.number()));
-        digest.each(2, &self.sources, |digest, (name, source)| digest_source(digest.bytes(name.as_bytes()), source));
-        digest_tags(digest_tags(&mut digest, 3, self.added_tags), 4, self.removed_tags);
-        digest.each(5, &self.immunities, |digest, &(immunity, immune)| digest_immunity(digest, immunity).word(immune));
-        digest.each(10, &self.abilities, |digest, &(ability, granted)| digest.pair(ability.number(), granted));
-        digest.each(11, &self.aura_switches, |digest, &(buff, on)| digest.pair(buff.number(), on));
+        macro_rules! hash {
+($($field:ident),*) => {
+let Self { digest: _, $($field),* } = &self;
+$(digest.field(stringify!($field), $field);)*
+};
+}
+        hash!(kind, faction, level, items, sources, added_tags, removed_tags, immunities, abilities, aura_switches);
         self.digest = digest.finish();
         Arc::new(self)
     }
-}
-
-fn digest_tags(digest: &mut Digest, label: u8, tags: Tags) -> &mut Digest {
-    digest.each(label, (tags != 0).then_some(tags), |digest, tags| digest.word(tags as u64).word((tags >> 64) as u64))
-}
-
-fn digest_immunity(digest: &mut Digest, immunity: Immunity) -> &mut Digest {
-    match immunity {
-        Immunity::Damage(damage_type) => digest.pair(0u8, damage_type.number()),
-        Immunity::Control(control) => digest.pair(1u8, control as u8),
-        Immunity::Buff(buff) => digest.pair(2u8, buff.number()),
-    }
-}
-
-fn digest_source<'a>(digest: &'a mut Digest, source: &Source) -> &'a mut Digest {
-    digest.each(6, &source.modifiers, |digest, modifier| {
-        let (operation, priority) = match modifier.operation {
-            Operation::Add => (0u8, 0),
-            Operation::Increase => (1, 0),
-            Operation::Multiply => (2, 0),
-            Operation::Set { priority } => (3, priority),
-        };
-        digest.pair(modifier.stat.number(), operation).pair(priority as u32, modifier.value.to_bits())
-    });
-    digest.each(7, &source.overrides, |digest, &(value, priority)| {
-        let (key, value): (u8, u32) = match value {
-            Override::Trait(Trait::Movement(movement)) => (0, movement as u32),
-            Override::Trait(Trait::ArmorType(id)) => (1, id.number().into()),
-            Override::Trait(Trait::AttackType(id)) => (2, id.number().into()),
-            Override::Trait(Trait::DamageType(id)) => (3, id.number().into()),
-            Override::Trait(Trait::CanAct(can)) => (4, can.into()),
-            Override::Trait(Trait::CanMove(can)) => (5, can.into()),
-            Override::Trait(Trait::CanAttack(can)) => (6, can.into()),
-            Override::Trait(Trait::CanCast(can)) => (7, can.into()),
-            Override::Trait(Trait::Invulnerable(is)) => (8, is.into()),
-            Override::Trait(Trait::Stealth(has)) => (11, has.into()),
-            Override::Trait(Trait::Detection(has)) => (12, has.into()),
-            Override::Projectile(place) => (9, place),
-            Override::Splash(place) => (10, place),
-            Override::Tag(tag) => (13, tag.number().into()),
-        };
-        digest.pair(key, value).word(priority as u32)
-    });
-    digest_tags(digest, 8, source.tags)
-        .each(9, &source.immunities, |digest, &immunity| digest_immunity(digest, immunity))
 }
