@@ -2,6 +2,7 @@
 
 mod marks;
 mod mask;
+pub(crate) mod maths;
 mod prefetch;
 
 pub(crate) use marks::Marks;
@@ -146,12 +147,12 @@ pub(crate) fn union(bits: u32x8) -> u32 {
 
 /// The direction at an angle in radians. glam's own calls the platform's maths library.
 pub(crate) fn direction_at(angle: f32) -> Vec2 {
-    let (y, x) = libm::sincosf(angle);
-    Vec2::new(snap(x), snap(y))
+    let (y, x) = maths::sin_cos(angle.into());
+    Vec2::new(snap(x as f32), snap(y as f32))
 }
 
 pub(crate) fn angle_of(direction: Vec2) -> f32 {
-    snap(libm::atan2f(direction.y, direction.x))
+    snap(maths::atan2(direction.y.into(), direction.x.into()) as f32)
 }
 
 /// The least of the lanes, none of which may be NaN. wide's own reductions mix SSE into AVX code, which stalls.

@@ -1,7 +1,7 @@
 //! The shapes of area queries, and the exact test of a body against each.
 
 use super::Body;
-use crate::lanes::{greater, lesser};
+use crate::lanes::{greater, lesser, maths};
 use crate::limits::{MAX_COORDINATE, MAX_DISTANCE};
 use glam::Vec2;
 
@@ -83,7 +83,7 @@ impl AreaError {
 
 /// A little low, so that rounding never drops a body that stands exactly on a cone's side.
 pub(crate) fn half_angle_cosine(degrees: f32) -> f32 {
-    libm::cos(f64::from(degrees) * std::f64::consts::PI / 360.0) as f32 - 1e-6
+    maths::sin_cos(f64::from(degrees) * std::f64::consts::PI / 360.0).1 as f32 - 1e-6
 }
 
 impl Area {

@@ -51,9 +51,9 @@ fn keep_ratio(unit: &mut Actor<'_, '_>, pool: &Pool, old_min: f64, old_max: f32)
     }
     // Both steps round down, so that toggling a maximum never heals.
     let product = filled * new;
-    let product = if libm::fma(filled, new, -product) < 0.0 { product.next_down() } else { product };
+    let product = if filled.mul_add(new, -product) < 0.0 { product.next_down() } else { product };
     let kept = product / old;
-    let kept = if libm::fma(kept, old, -product) > 0.0 { kept.next_down() } else { kept };
+    let kept = if kept.mul_add(old, -product) > 0.0 { kept.next_down() } else { kept };
     let least = if pool.id == PoolId::HEALTH { TINY.into() } else { 0.0 };
     let value = lesser(greater(pool.min + greater(kept, 0.0), least), max);
     *pools::cells(unit, pool).value = value;

@@ -1,6 +1,6 @@
 //! The arithmetic stages, eight parts of hits to a vector.
 
-use crate::lanes::{self, LANES, le, load, lt, snap_lanes, store, vectors};
+use crate::lanes::{self, LANES, le, load, lt, maths, snap_lanes, store, vectors};
 use crate::limits::MAX_VALUE;
 use crate::rules::DamageTypeId;
 use crate::rules::def::{ArmorModel, Rounding};
@@ -156,6 +156,6 @@ pub(crate) fn through_armor(rules: &Armor, amount: f32x8, armor: f32x8, penetrat
 /// wide's own `powf` differs between targets.
 fn power(base: f32, exponents: f32x8) -> f32x8 {
     let power =
-        |exponent: f32| libm::pow(base.into(), exponent.into()).clamp(lanes::TINY.into(), MAX_VALUE.into()) as f32;
+        |exponent: f32| maths::power(base.into(), exponent.into()).clamp(lanes::TINY.into(), MAX_VALUE.into()) as f32;
     exponents.to_array().map(power).into()
 }

@@ -3,6 +3,7 @@
 use super::check::{
     AMOUNT, CHANCE, Checker, DISTANCE, FACTOR, PERIOD, SECONDS, SIGNED, VALUE_LIMIT, between, fraction,
 };
+use crate::lanes::maths;
 use crate::limits::{MAX_TICK_RATE, MAX_VALUE};
 use crate::rules::def::{ArmorDef, ArmorModel, Stage, ThreatTuningDef, TuningDef};
 use crate::rules::tables::{Armor, ThreatTuning, Tuning};
@@ -75,7 +76,7 @@ fn threat(check: &mut Checker, at: At<'_>, def: &ThreatTuningDef, scan_seconds: 
         healing: check.ratio(at.key("healing"), def.healing, 0.5, FACTOR),
         healing_radius: check.real(at.key("healing_radius"), def.healing_radius.unwrap_or(20.0), DISTANCE),
         help: check.ratio(at.key("help"), def.help, 0.25, FACTOR),
-        kept_per_scan: crate::lanes::snap(libm::pow(1.0 - f64::from(decay), scan_seconds) as f32),
+        kept_per_scan: crate::lanes::snap(maths::power(1.0 - f64::from(decay), scan_seconds) as f32),
         least: check.real(at.key("least"), def.least.unwrap_or(0.1), between(1e-6, VALUE_LIMIT)),
         switch_at: check.ratio(at.key("switch_at"), def.switch_at, 1.1, between(1.0, 1e6)),
     }

@@ -1,7 +1,7 @@
 //! Lists what acts on a unit, in one fixed order, for resolving and for tooltips alike.
 
 use super::StatKey;
-use crate::lanes::{lesser, snap};
+use crate::lanes::{lesser, maths, snap};
 use crate::limits::MAX_VALUE;
 use crate::rules::tables::Tables;
 use crate::rules::{BuffId, Definition, ItemId, Modifier, Operation, Override, Source, StatId, Tags, Trait, UpgradeId};
@@ -121,7 +121,7 @@ impl Modifier {
         let value = match self.operation {
             _ if times == 1 => self.value,
             Operation::Add | Operation::Increase => self.value * times as f32,
-            Operation::Multiply => snap(lesser(libm::pow(self.value.into(), times.into()), MAX_VALUE.into()) as f32),
+            Operation::Multiply => snap(lesser(maths::power(self.value.into(), times.into()), MAX_VALUE.into()) as f32),
             Operation::Set { .. } => self.value,
         };
         Self { value, ..*self }
