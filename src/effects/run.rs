@@ -86,8 +86,13 @@ impl<'a> Scene<'a> {
                         self.each_in(area, targets, &cause, |body, _, _| send_to(&[body.row]));
                     }
                 }
-                _ => self.each_in(area, targets, &cause, |body, origin, scale| {
+                Effect::Grant(_) | Effect::Damage(_) => self.each_in(area, targets, &cause, |body, origin, scale| {
                     self.run_one(effect, &at(body, origin, scale), out)
+                }),
+                // What spreads from each body needs dice of its own, or two that reach one unit would be told apart by nothing.
+                _ => self.each_in(area, targets, &cause, |body, origin, scale| {
+                    let dice = cause.dice.against(self.bodies.id[body.row as usize]);
+                    self.run_one(effect, &Cause { dice, ..at(body, origin, scale) }, out)
                 }),
             }
         }

@@ -17,7 +17,10 @@ impl Engine {
         let mut summons = self.take_all(|out| &mut out.summons);
         let any = !summons.is_empty();
         // The order of spawns decides later ids.
-        summons.sort_unstable_by_key(|summons| (summons.cause.dealer.id, summons.id, summons.summon));
+        summons.sort_unstable_by_key(|Summons { id, summon, cause, faction }| {
+            let place = [cause.aim, cause.origin].map(|point| point.to_array().map(f32::to_bits));
+            (cause.dealer.id, *id, *summon, *faction, place, cause.target.is_some())
+        });
         for summons in summons.drain(..) {
             if allowed && state.units.len() < MAX_UNITS_TO_SUMMON {
                 self.summon(state, &summons);

@@ -201,10 +201,22 @@ pub(crate) fn latch_at(unit: &mut Actor<'_, '_>, pool: &Pool, value: f64) -> Lat
     }
 }
 
+/// Starts a pool's `while_empty` pulses afresh, or stops them. The dead have none.
 pub(crate) fn time_empty_pulses(unit: &mut Actor<'_, '_>, pool: &Pool, value: f64) {
-    if let Some(pulse) = pool.while_empty {
-        let next = if value > pool.min { Time::NEVER } else { unit.now() + pulse.every };
+    let pulse = pool.while_empty.filter(|_| value <= pool.min && !unit.is_dead());
+    let next = pulse.map_or(Time::NEVER, |pulse| unit.now() + pulse.every);
+    if next != state_of(unit, pool.id).next_pulse {
         edit_state(unit, pool.id, |state| state.next_pulse = next);
+    }
+}
+
+/// For a pool that has another definition now, or whose unit has died. Pulses that go on keep their phase.
+pub(super) fn review_empty_pulses(unit: &mut Actor<'_, '_>, pool: &Pool) {
+    let (state, value) = (state_of(unit, pool.id), *cells(unit, pool).value);
+    // A pool that has only lost its room keeps its ratio, and does not count as empty.
+    let may_start = state.next_pulse == Time::NEVER && state.share_put_by == 0.0;
+    if may_start || pool.while_empty.is_none() || value > pool.min || unit.is_dead() {
+        time_empty_pulses(unit, pool, value);
     }
 }
 

@@ -27,6 +27,9 @@ pub fn fit_pools(unit: &mut Actor<'_, '_>, old: Option<&StatBlock>) {
             keep_ratio(unit, pool, old_kind.and_then(|old| old.pool(pool.id)).map_or(0.0, |old| old.min), old_max);
         }
     }
+    for pool in kind.pools.iter().filter(|_| morphed) {
+        pools::review_empty_pulses(unit, pool);
+    }
 }
 
 /// The ratio is taken between the minimum and the maximum.

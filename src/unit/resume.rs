@@ -106,22 +106,15 @@ fn resume_pools(unit: &mut Actor<'_, '_>, former: &Former, same_rules: bool) {
             continue;
         }
         let saved = pools::state_of(unit, pool.id).next_pulse;
-        let next_pulse = match pool.while_empty {
-            None => Time::NEVER,
-            Some(_) if unit.is_dead() => saved,
-            Some(_) => still_to_come(saved, Time::NEVER, unit.facts),
-        };
+        let next_pulse = if saved == Time::NEVER { saved } else { still_to_come(saved, Time::NEVER, unit.facts) };
         if next_pulse != saved {
             pools::edit_state(unit, pool.id, |state| state.next_pulse = next_pulse);
         }
         let value = *pools::cells(unit, pool).value;
         refit::resume_pool(unit, pool, value, old_max);
-        // A pool that has only lost its room keeps its ratio, and does not count as empty.
-        let state = pools::state_of(unit, pool.id);
-        if !same_rules && state.next_pulse == Time::NEVER && state.share_put_by == 0.0 {
-            let value = *pools::cells(unit, pool).value;
-            pools::time_empty_pulses(unit, pool, value);
-        }
+    }
+    if !same_rules || unit.is_dead() {
+        kind.pools.iter().for_each(|pool| pools::review_empty_pulses(unit, pool));
     }
 }
 

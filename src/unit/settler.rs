@@ -103,6 +103,9 @@ impl<'r> Settler<'_, 'r> {
         let mut unit = self.actor(at);
         unit.me.died_at[at] = unit.facts.now;
         buffs::remove(&mut unit, Removal::CarrierGone, |_, def| !def.keep_on_death);
+        for pool in &unit.kind().pools {
+            pools::review_empty_pulses(&mut unit, pool);
+        }
         unit.me.threat.clear(at);
         unit.set(flag::RETURNING, false);
         unit.go_stale();
@@ -140,7 +143,7 @@ impl<'r> Settler<'_, 'r> {
         let mut unit = self.actor(at);
         (unit.me.reload[at], unit.me.ready[at], unit.me.died_at[at]) = (Reload::default(), 0, 0);
         unit.me.other_reloads[at].fill(Reload::default());
-        // Pulses that fell due while it lay dead are not owed.
+
         for pool in &unit.kind().pools {
             let value = *pools::cells(&mut unit, pool).value;
             pools::time_empty_pulses(&mut unit, pool, value);

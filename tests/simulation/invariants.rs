@@ -1,6 +1,6 @@
 //! What must hold of any battle, and what it means for two to agree.
 
-use maniple::{Battle, EventKinds, Events, Unit};
+use maniple::{Battle, EventKinds, Events, PoolId, Unit};
 
 /// How many events of one kind there are, after checking that another battle has the same.
 pub fn assert_same_events(kind: EventKinds, ours: &Events, theirs: &Events, when: &str) -> usize {
@@ -31,7 +31,9 @@ pub fn assert_same_state(reference: &Battle, checksum: u64, twin: &Battle, when:
 
 pub fn assert_sound(battle: &Battle, when: &str) {
     let is_sound = |unit: Unit<'_>| {
-        let mut pools = battle.rules().all().filter_map(|pool| unit.pool(pool));
+        // A corpse has no health, whatever the minimum of a kind that it becomes.
+        let bounded = battle.rules().all().filter(|&pool| unit.is_alive() || pool != PoolId::HEALTH);
+        let mut pools = bounded.filter_map(|pool| unit.pool(pool));
         unit.position().is_finite()
             && unit.facing().is_normalized()
             && battle.unit(unit.id()).is_some_and(|found| found.row() == unit.row())

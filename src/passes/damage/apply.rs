@@ -84,7 +84,8 @@ fn answer(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, dealer: u32, 
     let mut send = |grant, scale| {
         victim.out.mail.deliveries.post(Cause { scale, ..hit.cause(hit.origin) }.delivery(dealer, grant))
     };
-    if offense.follows_combat && dealer != hit.victim {
+    // It may have become another kind since it fired.
+    if scene.tables.pools_follow_combat && dealer != hit.victim && scene.stat_block(dealer).offense.follows_combat {
         send(Grant::FOUGHT, 1.0);
     }
     if matches!(hit.source, DamageSource::Pulse | DamageSource::Reflection | DamageSource::Environment)

@@ -34,6 +34,8 @@ impl Compiler<'_> {
             }
         }
         self.tables.kinds = kinds.into_iter().flatten().collect();
+        self.tables.pools_follow_combat =
+            self.tables.kinds.iter().flat_map(|kind| &kind.pools).any(|pool| pool.follows_combat());
         self.tables.masses_differ = self.tables.kinds.windows(2).any(|pair| pair[0].mass != pair[1].mass);
     }
 

@@ -72,6 +72,7 @@ pub(crate) struct Tables {
     /// Whether there are abilities, summons, or kinds that roam.
     pub has_timers: bool,
     pub turns_slowly: bool,
+    pub pools_follow_combat: bool,
     pub has_threat: bool,
     pub seeks_corpses: bool,
     /// The least room between any weapon's minimum range and its range.

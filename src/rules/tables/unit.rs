@@ -120,7 +120,7 @@ impl Pool {
 
     /// Whether it needs more than the regeneration pass gives.
     pub fn needs_tending(&self) -> bool {
-        self.has_marks() || self.is_timed() || self.follows_combat()
+        self.has_marks() || self.is_timed() || self.follows_combat() || self.degenerating.is_some()
     }
 }
 

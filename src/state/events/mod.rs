@@ -92,7 +92,7 @@ macro_rules! events {
                     let _merged = merge_by_unit(workers, |worker| &mut log(worker).$list, &mut self.$list, order, |event| event.unit.id);
                     $(
                         let by_unit = _merged.chunk_by_mut(|a, b| a.unit.id.index() == b.unit.id.index());
-                        by_unit.for_each(|events| events.sort_unstable_by_key(|event| event.$tie));
+                        by_unit.for_each(|events| events.sort_unstable_by_key(|event| (event.$tie, event.position.to_array().map(f32::to_bits))));
                     )?
                 })*
             }
