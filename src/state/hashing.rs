@@ -4,7 +4,7 @@
 //! So a column is hashed at the speed of a vector multiply, any one change alters the sum, and a default adds nothing.
 //! Sums are scrambled before they meet those of other rows.
 
-use super::fields::{Leaf, LeafVisitor, Lens, Record, Role, Scalar, Values};
+use super::fields::{Leaf, LeafVisitor, Record, Role, Scalar, Values};
 use super::{Facts, scramble};
 
 #[derive(Clone, Copy)]
@@ -22,8 +22,8 @@ impl<'a> Hasher<'a> {
     /// `None` if it is the same as not being there.
     #[inline(always)]
     pub fn sum<T: Record>(self, root: &Leaf<'_>, record: T) -> Option<u64> {
-        let mut sum = Sum { record: record.canonical(self.now)?, digests: self.digests, sum: 0 };
-        T::visit(root, &mut sum);
+        let mut sum = Sum { digests: self.digests, sum: 0 };
+        record.canonical(self.now)?.visit(&T::blank(), root, &mut sum);
         Some(sum.sum)
     }
 
@@ -41,19 +41,18 @@ impl<'a> Hasher<'a> {
     }
 }
 
-struct Sum<'a, T> {
-    record: T,
+struct Sum<'a> {
     digests: &'a [u64],
     sum: u64,
 }
 
-impl<T: Record> LeafVisitor<T> for Sum<'_, T> {
+impl LeafVisitor for Sum<'_> {
     #[inline(always)]
-    fn leaf<S: Scalar>(&mut self, lens: impl Lens<T, S>, at: &Leaf<'_>) {
+    fn leaf<S: Scalar>(&mut self, value: &mut S, blank: S, at: &Leaf<'_>) {
         if at.field.role == Role::State {
-            let bits = match (at.field.values, lens.get(&self.record).hashed()) {
+            let bits = match (at.field.values, value.hashed()) {
                 (Values::StatBlock, id) => self.digests[id as usize],
-                (_, bits) => bits ^ lens.get(&T::blank()).hashed(),
+                (_, bits) => bits ^ blank.hashed(),
             };
             let product = |half: u64, key: u64| u64::from(half as u32) * u64::from(key as u32 | 0x8000_0001);
             self.sum = self.sum.wrapping_add(product(bits, at.key)).wrapping_add(product(bits >> 32, at.key >> 32));

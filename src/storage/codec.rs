@@ -6,7 +6,7 @@
 
 use super::LoadError;
 use super::archive::{Purpose, StoredColumn, StoredTable};
-use crate::state::fields::{Leaf, LeafVisitor, Lens, Record, Scalar};
+use crate::state::fields::{Leaf, LeafVisitor, Record, Scalar, ScalarType};
 
 pub(super) const BLOCK: usize = 64;
 /// A block's values, and room to read or write the last as a whole word.
@@ -14,107 +14,130 @@ const ROOM: usize = 8 * BLOCK + 8;
 
 type Header = (u32, u8, [u8; 8]);
 
-/// Takes the rows of one column of records, a block at a time.
-pub(super) struct Encoder<'a> {
-    root: Leaf<'a>,
+/// For each row of a block, its bits XOR the base's.
+type Changes = [u64; BLOCK];
+
+/// One scalar of a record.
+struct LeafColumn {
+    name: String,
+    holds: ScalarType,
+    is_stored: bool,
+}
+
+fn leaf_columns<T: Record>(root: &Leaf<'_>, suffix: &str, purpose: Purpose) -> Vec<LeafColumn> {
+    let mut describe = Describe { suffix, purpose, leaves: Vec::new() };
+    T::blank().visit(&T::blank(), root, &mut describe);
+    describe.leaves
+}
+
+struct Describe<'a> {
+    suffix: &'a str,
     purpose: Purpose,
+    leaves: Vec<LeafColumn>,
+}
+
+impl Describe<'_> {
+    #[inline(never)]
+    fn add(&mut self, holds: ScalarType, at: &Leaf<'_>) {
+        self.leaves.push(LeafColumn { name: at.path() + self.suffix, holds, is_stored: self.purpose.holds(at.field) });
+    }
+}
+
+impl LeafVisitor for Describe<'_> {
+    fn leaf<S: Scalar>(&mut self, _: &mut S, _: S, at: &Leaf<'_>) {
+        self.add(S::TYPE, at);
+    }
+}
+
+/// Takes the rows of one column of records, a block at a time.
+pub(super) struct Encoder {
+    leaves: Vec<LeafColumn>,
+    changes: Vec<Changes>,
     /// For each leaf, its bytes and the first block that they do not cover.
-    leaves: Vec<(Vec<u8>, u32)>,
+    written: Vec<(Vec<u8>, u32)>,
     block: u32,
 }
 
-impl<'a> Encoder<'a> {
-    pub fn new(root: Leaf<'a>, purpose: Purpose) -> Self {
-        Self { root, purpose, leaves: Vec::new(), block: 0 }
+impl Encoder {
+    pub fn new<T: Record>(root: &Leaf<'_>, suffix: &str, purpose: Purpose) -> Self {
+        let leaves = leaf_columns::<T>(root, suffix, purpose);
+        Self {
+            changes: vec![[0; BLOCK]; leaves.len()],
+            written: vec![Default::default(); leaves.len()],
+            leaves,
+            block: 0,
+        }
     }
 
+    /// `row` is its place in the block.
     #[inline(always)]
-    pub fn push<T: Record>(&mut self, root: &Leaf<'_>, new: &[T], base: &[T]) {
-        T::visit(root, &mut Push { encoder: self, new, base, leaf: 0 });
+    pub fn set<T: Record>(&mut self, root: &Leaf<'_>, row: usize, mut new: T, base: &T) {
+        new.visit(base, root, &mut Subtract { changes: &mut self.changes, row: row % BLOCK, leaf: 0 });
+    }
+
+    /// Writes the first rows of the block, which have all been set, and starts the next.
+    pub fn end_block(&mut self, rows: usize) {
+        for ((leaf, changes), (bytes, next)) in self.leaves.iter().zip(&mut self.changes).zip(&mut self.written) {
+            changes[rows..].fill(0);
+            let all_bits = changes.iter().fold(0, |all, change| all | change);
+            let Some(width) = all_bits.checked_ilog2().filter(|_| leaf.is_stored).map(|bit| bit as usize / 8 + 1)
+            else {
+                continue;
+            };
+            let (mut packed, mut len, mut mask) = ([0; ROOM], 0, 0u64);
+            for (row, &change) in changes.iter().enumerate() {
+                packed[len % (8 * BLOCK)..][..8].copy_from_slice(&change.to_le_bytes());
+                (len, mask) = (len + usize::from(change != 0) * width, mask | u64::from(change != 0) << row);
+            }
+            let header: Header =
+                (self.block - std::mem::replace(next, self.block + 1), width as u8, mask.to_le_bytes());
+            bytes.extend_from_slice(postcard::to_slice(&header, &mut [0; 16]).expect("a header is 14 bytes at most"));
+            bytes.extend_from_slice(&packed[..len]);
+        }
         self.block += 1;
     }
 
-    #[inline(never)]
-    fn write(&mut self, leaf: usize, changes: &[u64; BLOCK], all_bits: u64) {
-        self.leaves.resize_with(self.leaves.len().max(leaf + 1), Default::default);
-        let ((bytes, next), width) = (&mut self.leaves[leaf], (all_bits.ilog2() / 8 + 1) as usize);
-        let (mut packed, mut len, mut mask) = ([0; ROOM], 0, 0u64);
-        for (row, &change) in changes.iter().enumerate() {
-            packed[len % (8 * BLOCK)..][..8].copy_from_slice(&change.to_le_bytes());
-            (len, mask) = (len + usize::from(change != 0) * width, mask | u64::from(change != 0) << row);
-        }
-        let header: Header = (self.block - std::mem::replace(next, self.block + 1), width as u8, mask.to_le_bytes());
-        bytes.extend_from_slice(postcard::to_slice(&header, &mut [0; 16]).expect("a header is 14 bytes at most"));
-        bytes.extend_from_slice(&packed[..len]);
-    }
-
-    /// `suffix` tells apart columns of one declaration.
-    pub fn finish<T: Record>(self, suffix: &str) -> Vec<StoredColumn<'static>> {
-        let mut finish = Finish { leaves: self.leaves.into_iter(), suffix, columns: Vec::new() };
-        T::visit(&self.root, &mut finish);
-        finish.columns
+    pub fn finish(self) -> Vec<StoredColumn<'static>> {
+        let changed = self.leaves.into_iter().zip(self.written).filter(|(_, (bytes, _))| !bytes.is_empty());
+        changed.map(|(leaf, (bytes, _))| StoredColumn::new(leaf.name, leaf.holds, bytes)).collect()
     }
 }
 
-struct Push<'e, 'a, T> {
-    encoder: &'e mut Encoder<'a>,
-    new: &'e [T],
-    base: &'e [T],
+struct Subtract<'a> {
+    changes: &'a mut [Changes],
+    row: usize,
     leaf: usize,
 }
 
-impl<T> LeafVisitor<T> for Push<'_, '_, T> {
+impl LeafVisitor for Subtract<'_> {
     #[inline(always)]
-    fn leaf<S: Scalar>(&mut self, lens: impl Lens<T, S>, at: &Leaf<'_>) {
-        if self.encoder.purpose.holds(at.field) {
-            let (mut changes, mut all_bits) = ([0; BLOCK], 0);
-            for ((change, new), base) in changes.iter_mut().zip(self.new).zip(self.base) {
-                *change = lens.get(new).to_bits() ^ lens.get(base).to_bits();
-                all_bits |= *change;
-            }
-            if all_bits != 0 {
-                self.encoder.write(self.leaf, &changes, all_bits);
-            }
-        }
+    fn leaf<S: Scalar>(&mut self, new: &mut S, base: S, _: &Leaf<'_>) {
+        self.changes[self.leaf][self.row] = new.to_bits() ^ base.to_bits();
         self.leaf += 1;
     }
 }
 
-struct Finish<'a> {
-    leaves: std::vec::IntoIter<(Vec<u8>, u32)>,
-    suffix: &'a str,
-    columns: Vec<StoredColumn<'static>>,
-}
-
-impl<T> LeafVisitor<T> for Finish<'_> {
-    fn leaf<S: Scalar>(&mut self, _: impl Lens<T, S>, at: &Leaf<'_>) {
-        if let Some((bytes, _)) = self.leaves.next().filter(|(bytes, _)| !bytes.is_empty()) {
-            self.columns.push(StoredColumn::new(at.path() + self.suffix, S::TYPE, bytes));
-        }
-    }
-}
-
-/// The columns of some records, each given with its base.
-#[inline(always)]
+/// The columns of some records, each given with its base. `suffix` tells apart columns of one declaration.
+#[inline]
 pub(super) fn encode<T: Record>(
     root: Leaf<'_>,
     suffix: &str,
     purpose: Purpose,
-    mut pairs: impl Iterator<Item = (T, T)>,
+    pairs: impl Iterator<Item = (T, T)>,
 ) -> Vec<StoredColumn<'static>> {
-    let (mut encoder, mut new, mut base) = (Encoder::new(root, purpose), [T::blank(); BLOCK], [T::blank(); BLOCK]);
-    loop {
-        let mut len = 0;
-        while len < BLOCK
-            && let Some(pair) = pairs.next()
-        {
-            ((new[len], base[len]), len) = (pair, len + 1);
+    let (mut encoder, mut rows) = (None, 0);
+    for (new, base) in pairs {
+        let encoder = encoder.get_or_insert_with(|| Encoder::new::<T>(&root, suffix, purpose));
+        encoder.set(&root, rows, new, &base);
+        rows = (rows + 1) % BLOCK;
+        if rows == 0 {
+            encoder.end_block(BLOCK);
         }
-        if len == 0 {
-            return encoder.finish::<T>(suffix);
-        }
-        encoder.push(&root, &new[..len], &base[..len]);
     }
+    encoder.map_or_else(Vec::new, |mut encoder| {
+        encoder.end_block(rows);
+        encoder.finish()
+    })
 }
 
 /// A table of records that have the defaults as their base.
@@ -174,7 +197,6 @@ impl<T: Copy> Cells<T> for Vec<T> {
 }
 
 /// An error comes with the row that it is about.
-#[inline(always)]
 pub(super) fn decode<T: Record>(
     table: &StoredTable<'_>,
     root: &Leaf<'_>,
@@ -182,89 +204,117 @@ pub(super) fn decode<T: Record>(
     purpose: Purpose,
     cells: &mut impl Cells<T>,
 ) -> Result<(), (usize, Refusal)> {
-    let mut decoder = Decoder { table, suffix, purpose, cells, outcome: Ok(()) };
-    T::visit(root, &mut decoder);
-    decoder.outcome
-}
-
-struct Decoder<'a, C> {
-    table: &'a StoredTable<'a>,
-    suffix: &'a str,
-    purpose: Purpose,
-    cells: &'a mut C,
-    outcome: Result<(), (usize, Refusal)>,
-}
-
-impl<T, C: Cells<T>> LeafVisitor<T> for Decoder<'_, C> {
-    fn leaf<S: Scalar>(&mut self, lens: impl Lens<T, S>, at: &Leaf<'_>) {
-        if self.outcome.is_err() || !self.purpose.holds(at.field) {
-            return;
-        }
-        let mut read = || {
-            let mut blocks = Blocks::new(self.table, at.path() + self.suffix, S::TYPE, self.cells.len())?;
-            while let Some((first, mut mask)) = blocks.next()? {
-                for change in &blocks.changes[..mask.count_ones() as usize] {
-                    let row = first + mask.trailing_zeros() as usize;
-                    let mut record = self.cells.get(row);
-                    let value = S::from_bits(lens.get(&record).to_bits() ^ change);
-                    lens.set(&mut record, value.ok_or_else(|| (row, Refusal::OutOfRange(at.path())))?);
-                    self.cells.set(row, record).map_err(|refusal| (row, refusal))?;
-                    mask &= mask - 1;
-                }
+    let whole = |error: LoadError| (0, error.into());
+    let mut decoder = Decoder::new(table, leaf_columns::<T>(root, suffix, purpose), cells.len()).map_err(whole)?;
+    while let Some((first, mut rows)) = decoder.next_block().map_err(whole)? {
+        while rows != 0 {
+            let at = rows.trailing_zeros() as usize % BLOCK;
+            let (mut record, mut add) =
+                (cells.get(first + at), Add { changes: &decoder.changes, row: at, leaf: 0, refused: None });
+            record.visit(&T::blank(), root, &mut add);
+            if let Some(leaf) = add.refused {
+                return Err((first + at, Refusal::OutOfRange(decoder.leaves[leaf].name.clone())));
             }
-            Ok(())
-        };
-        self.outcome = read();
-    }
-}
-
-struct Blocks<'a> {
-    bytes: &'a [u8],
-    rows: usize,
-    next: u64,
-    /// Those of the last block, one for each bit of its mask.
-    changes: [u64; BLOCK],
-}
-
-impl<'a> Blocks<'a> {
-    fn new(
-        table: &'a StoredTable<'_>,
-        name: String,
-        holds: crate::state::fields::ScalarType,
-        rows: usize,
-    ) -> Result<Self, (usize, Refusal)> {
-        let bytes = table.column(&name, holds).map_err(|error| (0, error.into()))?;
-        Ok(Self { bytes, rows, next: 0, changes: [0; BLOCK] })
-    }
-
-    /// A block's first row, and its mask.
-    fn next(&mut self) -> Result<Option<(usize, u64)>, (usize, Refusal)> {
-        let misfit = || (0, LoadError::invalid("a column does not fit its table").into());
-        if self.bytes.is_empty() { Ok(None) } else { self.read().map(Some).ok_or_else(misfit) }
-    }
-
-    fn read(&mut self) -> Option<(usize, u64)> {
-        let ((gap, width, mask), rest): (Header, _) = postcard::take_from_bytes(self.bytes).ok()?;
-        let (block, width, mask) = (self.next + u64::from(gap), usize::from(width), u64::from_le_bytes(mask));
-        let first = block * BLOCK as u64;
-        if first + u64::from(mask.checked_ilog2()?) >= self.rows as u64 || !(1..=8).contains(&width) {
-            return None;
+            cells.set(first + at, record).map_err(|refusal| (first + at, refusal))?;
+            rows &= rows - 1;
         }
-        let (values, mut padded);
-        (values, self.bytes) = rest.split_at_checked(mask.count_ones() as usize * width)?;
-        let words = match rest.first_chunk::<ROOM>() {
-            Some(words) => words,
+    }
+    Ok(())
+}
+
+struct Add<'a> {
+    changes: &'a [Changes],
+    row: usize,
+    leaf: usize,
+    refused: Option<usize>,
+}
+
+impl LeafVisitor for Add<'_> {
+    #[inline(always)]
+    fn leaf<S: Scalar>(&mut self, value: &mut S, _: S, _: &Leaf<'_>) {
+        match S::from_bits(value.to_bits() ^ self.changes[self.leaf][self.row]) {
+            Some(changed) => *value = changed,
+            None => self.refused = Some(self.leaf),
+        }
+        self.leaf += 1;
+    }
+}
+
+struct Decoder<'a> {
+    leaves: Vec<LeafColumn>,
+    /// For each leaf, its next block if it has any left.
+    blocks: Vec<Option<Block<'a>>>,
+    changes: Vec<Changes>,
+    rows: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Block<'a> {
+    number: u64,
+    width: usize,
+    mask: u64,
+    /// Its values, and all that follows them.
+    bytes: &'a [u8],
+}
+
+impl<'a> Block<'a> {
+    fn read(bytes: &'a [u8], least_number: u64, rows: usize) -> Result<Option<Self>, LoadError> {
+        if bytes.is_empty() {
+            return Ok(None);
+        }
+        let ((gap, width, mask), bytes): (Header, _) = postcard::take_from_bytes(bytes)?;
+        let block =
+            Self { number: least_number + u64::from(gap), width: width.into(), mask: u64::from_le_bytes(mask), bytes };
+        let last_row = block.mask.checked_ilog2().map(|row| block.number * BLOCK as u64 + u64::from(row));
+        let fits =
+            last_row.is_some_and(|row| row < rows as u64) && (1..=8).contains(&width) && block.len() <= bytes.len();
+        fits.then_some(Some(block)).ok_or_else(|| LoadError::invalid("a column does not fit its table"))
+    }
+
+    fn len(&self) -> usize {
+        self.mask.count_ones() as usize * self.width
+    }
+
+    fn unpack(&self, changes: &mut Changes) {
+        let mut padded;
+        let bytes = match self.bytes.first_chunk::<ROOM>() {
+            Some(bytes) => bytes,
             None => {
                 padded = [0; ROOM];
-                padded[..values.len()].copy_from_slice(values);
+                padded[..self.len()].copy_from_slice(&self.bytes[..self.len()]);
                 &padded
             }
         };
-        for (nth, change) in self.changes[..mask.count_ones() as usize].iter_mut().enumerate() {
-            *change =
-                u64::from_le_bytes(*words[nth * width % (8 * BLOCK)..].first_chunk()?) & u64::MAX >> (64 - 8 * width);
+        let (mut rows, mut at, kept) = (self.mask, 0, u64::MAX >> (64 - 8 * self.width));
+        while rows != 0 {
+            let word = bytes[at % (8 * BLOCK)..].first_chunk().copied().unwrap_or_default();
+            changes[rows.trailing_zeros() as usize % BLOCK] = u64::from_le_bytes(word) & kept;
+            (rows, at) = (rows & (rows - 1), at + self.width);
         }
-        self.next = block + 1;
-        Some((first as usize, mask))
+    }
+}
+
+impl<'a> Decoder<'a> {
+    fn new(table: &'a StoredTable<'_>, leaves: Vec<LeafColumn>, rows: usize) -> Result<Self, LoadError> {
+        let first = |leaf: &LeafColumn| {
+            Block::read(if leaf.is_stored { table.column(&leaf.name, leaf.holds)? } else { &[] }, 0, rows)
+        };
+        let blocks = leaves.iter().map(first).collect::<Result<_, _>>()?;
+        Ok(Self { changes: vec![[0; BLOCK]; leaves.len()], leaves, blocks, rows })
+    }
+
+    /// The first row of the next block in which any leaf changes, and a bit for each row that does.
+    fn next_block(&mut self) -> Result<Option<(usize, u64)>, LoadError> {
+        let Some(number) = self.blocks.iter().flatten().map(|block| block.number).min() else { return Ok(None) };
+        let mut rows = 0;
+        for (next, changes) in self.blocks.iter_mut().zip(&mut self.changes) {
+            changes.fill(0);
+            if let Some(block) = next.filter(|block| block.number == number) {
+                block.unpack(changes);
+                rows |= block.mask;
+                *next = Block::read(&block.bytes[block.len()..], number + 1, self.rows)?;
+            }
+        }
+        Ok(Some((number as usize * BLOCK, rows)))
     }
 }

@@ -3,10 +3,10 @@
 use super::LoadError;
 use super::archive::{Archive, Purpose, StoredTable};
 use super::codec::{Cells, Refusal, decode};
-use crate::rules::Dictionary;
+use crate::rules::{Dictionary, Untranslatable};
 use crate::state::events::{EventList, EventVisitor, Events};
 use crate::state::fields::prelude::*;
-use crate::state::fields::{Leaf, LeafVisitor, Lens, Record, Scalar};
+use crate::state::fields::{Leaf, LeafVisitor, Record, Scalar};
 use crate::state::{Column, Listed, NO_ROW};
 use std::marker::PhantomData;
 
@@ -26,9 +26,9 @@ pub(super) struct Reader<'a> {
 impl Reader<'_> {
     #[inline(always)]
     pub fn accept<T: Record>(&self, root: &Leaf<'_>, record: &mut T) -> Result<(), Refusal> {
-        let mut accept = Accept { reader: self, record, outcome: Ok(()) };
-        T::visit(root, &mut accept);
-        accept.outcome
+        let mut accept = Accept { reader: self, refusal: None };
+        record.visit(&T::blank(), root, &mut accept);
+        accept.refusal.map_or(Ok(()), |refusal| Err(*refusal))
     }
 
     /// Drops what [`Record::IS_DISPENSABLE`], or anything if `lenient`, where the rules lack what it names.
@@ -110,31 +110,32 @@ pub(super) fn each_list<T>((owners, values): &(Vec<u32>, Vec<T>), mut put: impl 
     }
 }
 
-struct Accept<'a, T> {
+struct Accept<'a> {
     reader: &'a Reader<'a>,
-    record: &'a mut T,
-    outcome: Result<(), Refusal>,
+    refusal: Option<Box<Refusal>>,
 }
 
-impl<T> LeafVisitor<T> for Accept<'_, T> {
+impl Accept<'_> {
+    #[cold]
+    fn refuse(&mut self, cause: Option<Untranslatable>, at: &Leaf<'_>) {
+        self.refusal = Some(cause.map_or_else(|| Refusal::OutOfRange(at.path()), Into::into).into());
+    }
+}
+
+impl LeafVisitor for Accept<'_> {
     #[inline(always)]
-    fn leaf<S: Scalar>(&mut self, lens: impl Lens<T, S>, at: &Leaf<'_>) {
+    fn leaf<S: Scalar>(&mut self, value: &mut S, _: S, at: &Leaf<'_>) {
         if self.reader.purpose.holds(at.field) {
-            match accepted(self.reader, lens.get(self.record), at.field.values) {
-                Ok(Some(value)) => lens.set(self.record, value),
-                Ok(None) => self.outcome = Err(Refusal::OutOfRange(at.path())),
-                Err(error) => self.outcome = Err(error.into()),
+            match accepted(self.reader, *value, at.field.values) {
+                Ok(Some(accepted)) => *value = accepted,
+                refused => self.refuse(refused.err(), at),
             }
         }
     }
 }
 
-#[inline(always)]
-fn accepted<S: Scalar>(
-    reader: &Reader<'_>,
-    value: S,
-    values: Values,
-) -> Result<Option<S>, crate::rules::Untranslatable> {
+#[inline]
+fn accepted<S: Scalar>(reader: &Reader<'_>, value: S, values: Values) -> Result<Option<S>, Untranslatable> {
     let (dictionary, number) = (reader.dictionary, value.to_bits() as usize);
     Ok(match values {
         Values::StatBlock => {

@@ -6,7 +6,7 @@ use super::reader::OWNER;
 use crate::rules::Rules;
 use crate::state::events::{EventList, EventVisitor, Events};
 use crate::state::fields::prelude::*;
-use crate::state::fields::{Leaf, LeafVisitor, Lens, Record, Scalar};
+use crate::state::fields::{Leaf, LeafVisitor, Record, Scalar};
 use crate::state::{ColumnVisitor, Dense, Listed, PerPool, Units, column};
 use crate::work::Tasks;
 use std::sync::Mutex;
@@ -82,21 +82,17 @@ pub(super) fn list_table(
 /// Gives each stat block that a record names another number.
 #[inline(always)]
 pub(super) fn renumbered<T: Record>(root: &Leaf<'_>, mut record: T, number: impl FnMut(u32) -> u32) -> T {
-    T::visit(root, &mut Renumber { record: &mut record, number });
+    record.visit(&T::blank(), root, &mut Renumber(number));
     record
 }
 
-struct Renumber<'a, T, F> {
-    record: &'a mut T,
-    number: F,
-}
+struct Renumber<F>(F);
 
-impl<T, F: FnMut(u32) -> u32> LeafVisitor<T> for Renumber<'_, T, F> {
+impl<F: FnMut(u32) -> u32> LeafVisitor for Renumber<F> {
     #[inline(always)]
-    fn leaf<S: Scalar>(&mut self, lens: impl Lens<T, S>, at: &Leaf<'_>) {
+    fn leaf<S: Scalar>(&mut self, value: &mut S, _: S, at: &Leaf<'_>) {
         if matches!(at.field.values, Values::StatBlock) {
-            let number = S::from_bits((self.number)(lens.get(self.record).to_bits() as u32).into());
-            number.into_iter().for_each(|number| lens.set(self.record, number));
+            *value = S::from_bits(self.0(value.to_bits() as u32).into()).unwrap_or(*value);
         }
     }
 }

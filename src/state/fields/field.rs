@@ -87,7 +87,7 @@ impl Field {
     }
 
     /// As a part of another field, it is kept no better and shown no wider than that.
-    #[inline(always)]
+    #[inline]
     pub(super) fn within(self, outer: Self) -> Self {
         Self {
             role: if outer.role < self.role { outer.role } else { self.role },

@@ -2,13 +2,13 @@
 //! The checksum, diffs, saves, validation, updates and fog are each written once, over any record.
 
 mod field;
-mod lens;
+
 mod record;
 mod scalar;
 mod viewer;
 
 pub(crate) use field::{Audience, Field, Role, Values};
-pub(crate) use lens::{Lens, Whole};
+
 pub(crate) use record::{Leaf, LeafVisitor, Record, record, record_as, same};
 pub(crate) use scalar::{Scalar, ScalarType, choices};
 pub(crate) use viewer::Viewer;

@@ -1,7 +1,7 @@
 //! Plain values that are made of named scalars.
 
 use super::field::PART;
-use super::{Field, Lens, Scalar, Viewer, Whole};
+use super::{Field, Scalar, Viewer};
 use glam::Vec2;
 use std::fmt::Debug;
 
@@ -12,8 +12,8 @@ pub(crate) trait Record: Copy + Debug + Send + Sync + 'static {
     /// What a file that lacks it reads as. It adds nothing to a checksum, so a new field changes no pin.
     fn blank() -> Self;
 
-    /// Shows `visitor` each of its scalars, as a part of whatever `lens` leads from.
-    fn leaves<Outer>(lens: impl Lens<Outer, Self>, at: &Leaf<'_>, visitor: &mut impl LeafVisitor<Outer>);
+    /// Shows `visitor` each of its scalars in the declared order, beside the same one of another record.
+    fn visit(&mut self, other: &Self, at: &Leaf<'_>, visitor: &mut impl LeafVisitor);
 
     /// The one form of all values that will act alike after the tick `now`. `None` is the same as not being there.
     #[inline(always)]
@@ -26,15 +26,10 @@ pub(crate) trait Record: Copy + Debug + Send + Sync + 'static {
     fn conceal(&mut self, _viewer: &impl Viewer) -> bool {
         true
     }
-
-    #[inline(always)]
-    fn visit(at: &Leaf<'_>, visitor: &mut impl LeafVisitor<Self>) {
-        Self::leaves(Whole, at, visitor);
-    }
 }
 
-pub(crate) trait LeafVisitor<Outer> {
-    fn leaf<S: Scalar>(&mut self, lens: impl Lens<Outer, S>, at: &Leaf<'_>);
+pub(crate) trait LeafVisitor {
+    fn leaf<S: Scalar>(&mut self, value: &mut S, other: S, at: &Leaf<'_>);
 }
 
 /// A place in a declaration.
@@ -57,7 +52,7 @@ impl Leaf<'_> {
         Self { outer: None, name, key: (key ^ key >> 31).wrapping_mul(0x94d0_49bb_1331_11eb), field }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn part(&self, inner: Leaf<'static>) -> Leaf<'_> {
         let key = (self.key.rotate_left(29) ^ inner.key).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         Leaf { outer: Some(self), name: inner.name, key, field: inner.field.within(self.field) }
@@ -76,8 +71,8 @@ impl<S: Scalar> Record for S {
     }
 
     #[inline(always)]
-    fn leaves<Outer>(lens: impl Lens<Outer, Self>, at: &Leaf<'_>, visitor: &mut impl LeafVisitor<Outer>) {
-        visitor.leaf(lens, at);
+    fn visit(&mut self, other: &Self, at: &Leaf<'_>, visitor: &mut impl LeafVisitor) {
+        visitor.leaf(self, *other, at);
     }
 
     #[inline(always)]
@@ -88,18 +83,18 @@ impl<S: Scalar> Record for S {
 
 /// Whether two records have the same bits.
 #[inline(always)]
-pub(crate) fn same<T: Record>(root: &Leaf<'_>, a: &T, b: &T) -> bool {
-    struct Differ<'a, T>(&'a T, &'a T, u64);
+pub(crate) fn same<T: Record>(root: &Leaf<'_>, mut a: T, b: &T) -> bool {
+    struct Differ(u64);
 
-    impl<T> LeafVisitor<T> for Differ<'_, T> {
+    impl LeafVisitor for Differ {
         #[inline(always)]
-        fn leaf<S: Scalar>(&mut self, lens: impl Lens<T, S>, _: &Leaf<'_>) {
-            self.2 |= lens.get(self.0).to_bits() ^ lens.get(self.1).to_bits();
+        fn leaf<S: Scalar>(&mut self, value: &mut S, other: S, _: &Leaf<'_>) {
+            self.0 |= value.to_bits() ^ other.to_bits();
         }
     }
-    let mut differ = Differ(a, b, 0);
-    T::visit(root, &mut differ);
-    differ.2 == 0
+    let mut differ = Differ(0);
+    a.visit(b, root, &mut differ);
+    differ.0 == 0
 }
 
 /// Declares a struct that is a [`Record`]. Each field has its [`Field`], and after `=>` its default, if that is not
@@ -122,7 +117,7 @@ macro_rules! record {
     };
     (@impl $Name:ty { $($field:ident: $Type:ty = $spec:expr $(=> $blank:expr)?,)* } $($more:tt)*) => {
         const _: () = {
-            use $crate::state::fields::{Leaf, LeafVisitor, Lens, Record};
+            use $crate::state::fields::{Leaf, LeafVisitor, Record};
 
             impl Record for $Name {
                 #[inline(always)]
@@ -131,17 +126,8 @@ macro_rules! record {
                 }
 
                 #[inline(always)]
-                fn leaves<Outer>(lens: impl Lens<Outer, Self>, at: &Leaf<'_>, visitor: &mut impl LeafVisitor<Outer>) {
-                    $(<$Type>::leaves(
-                        lens.then(
-                            #[inline(always)]
-                            |record: Self| record.$field,
-                            #[inline(always)]
-                            |record: &mut Self, part| record.$field = part,
-                        ),
-                        &at.part(const { Leaf::new(stringify!($field), $spec) }),
-                        visitor,
-                    );)*
+                fn visit(&mut self, other: &Self, at: &Leaf<'_>, visitor: &mut impl LeafVisitor) {
+                    $(self.$field.visit(&other.$field, &at.part(const { Leaf::new(stringify!($field), $spec) }), visitor);)*
                 }
 
                 $($more)*
@@ -152,12 +138,11 @@ macro_rules! record {
     (@blank $Type:ty, $blank:expr) => { $blank };
 }
 
-/// Makes a type a [`Record`] by way of another that it converts to and from. Files are read a leaf at a time, in the
-/// declared order, so an enum's variant must come before what it holds.
+/// Makes a type a [`Record`] by way of another that it converts to and from.
 macro_rules! record_as {
     ($Type:ty => $Parts:ty: $split:expr, $join:expr) => {
         const _: () = {
-            use $crate::state::fields::{Leaf, LeafVisitor, Lens, Record};
+            use $crate::state::fields::{Leaf, LeafVisitor, Record};
 
             impl Record for $Type {
                 #[inline(always)]
@@ -166,8 +151,11 @@ macro_rules! record_as {
                 }
 
                 #[inline(always)]
-                fn leaves<Outer>(lens: impl Lens<Outer, Self>, at: &Leaf<'_>, visitor: &mut impl LeafVisitor<Outer>) {
-                    <$Parts>::leaves(lens.then($split, |whole: &mut Self, parts| *whole = $join(parts)), at, visitor);
+                fn visit(&mut self, other: &Self, at: &Leaf<'_>, visitor: &mut impl LeafVisitor) {
+                    let split = $split;
+                    let mut parts = split(*self);
+                    parts.visit(&split(*other), at, visitor);
+                    *self = $join(parts);
                 }
             }
         };

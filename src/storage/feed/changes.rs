@@ -180,22 +180,22 @@ impl Source<'_> {
         suffix: &str,
     ) -> Vec<StoredColumn<'static>> {
         let (blank, now) = (C::Fields::blank(), self.watcher.battle.tick());
-        let (mut encoder, mut new, mut base) = (Encoder::new(C::LEAF, Purpose::Update), [blank; BLOCK], [blank; BLOCK]);
+        let mut encoder = Encoder::new::<C::Fields>(&C::LEAF, suffix, Purpose::Update);
         for (rows, sent) in self.rows.chunks(BLOCK).zip(sent.chunks_mut(BLOCK * stride)) {
-            for (at, &(row, clearance)) in rows.iter().enumerate().take(BLOCK) {
+            for (at, &(row, clearance)) in rows.iter().enumerate() {
                 // A spectator's are worked out apart, without a test that would never hold.
-                new[at] = match clearance {
+                let new = match clearance {
                     Spectators => {
                         self.shown::<C>(&values[row as usize * stride], Spectators, now, &self.numbering.whole)
                     }
                     _ => self.shown::<C>(&values[row as usize * stride], clearance, now, &self.numbering.whole),
                 }
                 .unwrap_or(blank);
-                base[at] = std::mem::replace(&mut sent[at * stride], new[at].into()).into();
+                encoder.set(&C::LEAF, at, new, &std::mem::replace(&mut sent[at * stride], new.into()).into());
             }
-            encoder.push(&C::LEAF, &new[..rows.len()], &base[..rows.len()]);
+            encoder.end_block(rows.len());
         }
-        encoder.finish::<C::Fields>(suffix)
+        encoder.finish()
     }
 
     /// A list that has changed is sent whole, and a bit in the table of units says that it has.
@@ -208,7 +208,7 @@ impl Source<'_> {
             let shown =
                 || lists[row as usize].iter().filter_map(|value| self.shown::<C>(value, clearance, now, numbers));
             let mut old = sent[at].iter().map(C::fields);
-            if shown().all(|new| old.next().is_some_and(|old| same(&C::LEAF, &old, &new))) && old.next().is_none() {
+            if shown().all(|new| old.next().is_some_and(|old| same(&C::LEAF, old, &new))) && old.next().is_none() {
                 continue;
             }
             list.clear();

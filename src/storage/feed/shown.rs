@@ -2,7 +2,7 @@
 
 use super::view::Watcher;
 use crate::state::UnitId;
-use crate::state::fields::{Audience, Leaf, LeafVisitor, Lens, Record, Scalar, ScalarType, Viewer};
+use crate::state::fields::{Audience, Leaf, LeafVisitor, Record, Scalar, ScalarType, Viewer};
 
 impl Watcher<'_> {
     /// Blanks the fields that are not for this `clearance`, and the ids of hidden units.
@@ -11,7 +11,7 @@ impl Watcher<'_> {
         if root.field.audience > clearance || clearance < Audience::Spectators && !record.conceal(self) {
             return None;
         }
-        T::visit(root, &mut Blank { watcher: self, record: &mut record, clearance });
+        record.visit(&T::blank(), root, &mut Blank { watcher: self, clearance });
         Some(record)
     }
 
@@ -21,20 +21,20 @@ impl Watcher<'_> {
     }
 }
 
-struct Blank<'a, T> {
+struct Blank<'a> {
     watcher: &'a Watcher<'a>,
-    record: &'a mut T,
+
     clearance: Audience,
 }
 
-impl<T: Record> LeafVisitor<T> for Blank<'_, T> {
+impl LeafVisitor for Blank<'_> {
     #[inline(always)]
-    fn leaf<S: Scalar>(&mut self, lens: impl Lens<T, S>, at: &Leaf<'_>) {
+    fn leaf<S: Scalar>(&mut self, value: &mut S, blank: S, at: &Leaf<'_>) {
         let hides_units = S::TYPE == ScalarType::Unit && self.clearance < Audience::Spectators;
         if at.field.audience > self.clearance
-            || hides_units && self.watcher.is_hidden(UnitId::from_bits(lens.get(self.record).to_bits()))
+            || hides_units && self.watcher.is_hidden(UnitId::from_bits(value.to_bits()))
         {
-            lens.set(self.record, lens.get(&T::blank()));
+            *value = blank;
         }
     }
 }
