@@ -96,7 +96,7 @@ impl ColumnVisitor for Comparison<'_> {
                         .stat_blocks
                         .get(self.states[side].units.get::<column::StatBlock>(rows[side]))
                 };
-                self.note(Some(id), C::LEAF.name, [0, 1].map(block).map(|block| (&block.key, &block.upgrades)));
+                self.note(Some(id), C::LEAF.name, [0, 1].map(block).map(|block| (block.key(), block.upgrades())));
             } else {
                 self.note(Some(id), C::LEAF.name, values);
             }

@@ -191,9 +191,9 @@ impl Battle {
         let (facts, mut new_blocks) = (&mut self.state.facts, HashMap::new());
         for (&unit, &old) in units.iter().zip(&old_blocks) {
             if let hashbrown::hash_map::Entry::Vacant(entry) = new_blocks.entry(old) {
-                let StatKey { loadout, mut condition } = facts.stat_blocks.get(old).key.clone();
+                let StatKey { loadout, mut condition } = facts.stat_blocks.get(old).key().clone();
                 let mut changed = Loadout::clone(&loadout);
-                change(unit, facts.stat_blocks.get(old).key.level(), &mut changed)?;
+                change(unit, facts.stat_blocks.get(old).key().level(), &mut changed)?;
                 if changed.kind != loadout.kind {
                     condition.inherited.clear();
                 }

@@ -70,7 +70,7 @@ impl<'a> Stats<'a> {
     pub fn breakdown(&self, stat: StatId) -> Breakdown {
         let (facts, stat_block, mut contributions) = (&self.state.facts, self.stat_block(), Vec::new());
         let Ok(stat) = self.state.known(stat) else { return Breakdown { base: 0.0, contributions, value: 0.0 } };
-        facts.stat_blocks.explain(&facts.rules.0, &stat_block.key, |origin, modifier, acts| {
+        facts.stat_blocks.explain(&facts.rules.0, stat_block.key(), |origin, modifier, acts| {
             if modifier.stat == stat {
                 contributions.push(Contribution {
                     origin: origin.clone(),
@@ -112,7 +112,7 @@ impl<'a> Stats<'a> {
 
     /// Its column of the matrix.
     pub fn armor_type(&self) -> ArmorTypeId {
-        self.stat_block().armor_type
+        self.stat_block().defense.armor_type
     }
 
     /// Whether it can move by itself.
@@ -174,7 +174,7 @@ pub struct Preview<'a> {
 impl<'a> Unit<'a> {
     /// Starts a what-if from the unit as it stands.
     pub fn preview(&self) -> Preview<'a> {
-        Preview { state: self.state, key: Ok(self.stat_block().key.clone()) }
+        Preview { state: self.state, key: Ok(self.stat_block().key().clone()) }
     }
 }
 
@@ -211,8 +211,8 @@ impl<'a> Preview<'a> {
         let buff = self.state.known(buff);
         self.change(buff, |key, buff| {
             key.condition.buffs.retain(|held| held.0 != buff);
-            key.condition.add_stacks(buff.into(), stacks);
-            key.condition.buffs.retain(|held| held.1 > 0);
+            key.condition.buffs.extend((stacks > 0).then_some((buff.into(), stacks)));
+            key.condition.buffs.sort_unstable();
         })
     }
 

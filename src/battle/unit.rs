@@ -77,7 +77,7 @@ impl<'a> Unit<'a> {
 
     /// The faction that it belongs to.
     pub fn own_faction(&self) -> FactionId {
-        self.stat_block().key.loadout.faction
+        self.stat_block().key().loadout.faction
     }
 
     /// Its centre.
@@ -136,17 +136,17 @@ impl<'a> Unit<'a> {
 
     /// Its level, from 1.
     pub fn level(&self) -> u32 {
-        self.stat_block().key.level()
+        self.stat_block().key().level()
     }
 
     /// What it has equipped, in id order.
     pub fn items(&self) -> &'a [ItemId] {
-        &self.stat_block().key.loadout.items
+        &self.stat_block().key().loadout.items
     }
 
     /// Whether the host has set a source of this name on it.
     pub fn has_source(&self, name: &str) -> bool {
-        self.stat_block().key.loadout.sources.iter().any(|source| *source.0 == *name)
+        self.stat_block().key().loadout.sources.iter().any(|source| *source.0 == *name)
     }
 
     /// The unit that its links follow.

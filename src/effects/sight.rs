@@ -1,6 +1,6 @@
 //! What a faction sees.
 
-use crate::rules::{Definition, FactionId, StatId};
+use crate::rules::{Definition, FactionId};
 use crate::space::{Body, Filter, Index};
 use crate::state::{Facts, Relation, StatBlock, category};
 
@@ -30,8 +30,7 @@ pub(crate) fn is_watched<'a>(
         (facts.relations.with(faction, Relation::Allied), body.radius + facts.stat_blocks.furthest_vision(), false);
     let filter = Filter(facts.relations.sides(allies), u32::MAX);
     index.search(body.position, 0.0, furthest, filter, |seer| {
-        let reaches =
-            |stat_block: &StatBlock| seer.gap(body.position) <= body.radius + stat_block.stat(StatId::VISION_RADIUS);
+        let reaches = |stat_block: &StatBlock| seer.gap(body.position) <= body.radius + stat_block.vision_radius;
         seen |= category::among(seer.category, allies) && watcher(seer.row as usize).is_some_and(reaches);
         if seen { 0.0 } else { furthest }
     });

@@ -1,8 +1,8 @@
 //! Threat that goes from one unit to others.
 
 use super::Scene;
+use crate::rules::Definition;
 use crate::rules::tables::Grant;
-use crate::rules::{Definition, StatId};
 use crate::space::{Area, Filter, Shape};
 use crate::state::{Cause, NO_ROW, Outbox, category};
 use crate::unit::{Actor, threat};
@@ -12,8 +12,7 @@ use glam::Vec2;
 pub(crate) fn on_hit(unit: &mut Actor<'_, '_>, scene: Scene<'_>, cause: &Cause, applied: f32) {
     let Some(threat) = unit.kind().threat.filter(|_| cause.dealer.id.some().is_some()) else { return };
     threat::add(unit, cause.dealer, applied);
-    let (radius, share) =
-        (threat.help_radius.unwrap_or(unit.stat_block.stat(StatId::AGGRO_RANGE)), scene.tables.tuning.threat.help);
+    let (radius, share) = (threat.help_radius.unwrap_or(unit.stat_block.aggro_range), scene.tables.tuning.threat.help);
     if radius > 0.0 && applied * share > 0.0 {
         let cause = Cause { scale: applied * share, ..*cause };
         scene.spread_threat(

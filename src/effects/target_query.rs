@@ -67,7 +67,7 @@ impl<'a> TargetQuery<'a> {
     fn sees_through_fog(&self, body: &Body) -> bool {
         let Scene { facts, index, bodies, .. } = self.scene;
         let own_sight = Body { position: self.from, radius: self.stat_block.radius, ..*body }.gap(body.position);
-        own_sight <= body.radius + self.stat_block.stat(StatId::VISION_RADIUS)
+        own_sight <= body.radius + self.stat_block.vision_radius
             && facts.sight[self.stat_block.faction.index()].is_none()
             || is_in_sight(facts, index, self.stat_block.faction, body, |row| bodies.stat_block[row])
     }

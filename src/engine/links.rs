@@ -89,7 +89,7 @@ fn inherit(facts: &mut Facts, rows: &mut Rows<'_>, out: &mut Outbox, row: usize,
     let links = &tables.kinds[stat_block.kind.index()].stat_links;
     let parent = parent.map(|parent| facts.stat_blocks.get(rows.bodies.stat_block[parent]));
     let inherited = || parent.into_iter().flat_map(|parent| links.iter().map(|link| parent.stat(link.0).to_bits()));
-    if !inherited().eq(stat_block.key.condition.inherited.iter().copied()) {
+    if !inherited().eq(stat_block.key().condition.inherited.iter().copied()) {
         let mut key = Settler { facts, rows, out }.key(row);
         key.condition.inherited = inherited().collect();
         let stat_block = facts.stat_blocks.find_or_resolve(&facts.rules.0, key);

@@ -2,7 +2,7 @@
 
 use super::{Engine, Scope};
 use crate::state::events::{EventKinds, Events};
-use crate::state::{Rows, Split, State, column, flag};
+use crate::state::{Split, State, column, flag};
 use crate::unit::{Former, Settler, still_to_come};
 use crate::work::share;
 
@@ -16,24 +16,24 @@ impl Engine {
         state.rows_moved = true;
 
         let mut columns = state.units.borrow();
-        let former_of = |rows: &Rows<'_>, at: usize| &formers[rows.bodies.stat_block[at] as usize];
+
         share(&mut self.workers[..self.active], columns.rows().chunks(self.chunk_rows), |worker, mut rows| {
             let first = rows.bodies.first;
             for at in 0..rows.len().min(len.saturating_sub(first)) {
-                let (former, mut settler) =
-                    (former_of(&rows, at), Settler { facts, rows: &mut rows, out: &mut worker.out });
-                settler.tidy_loaded(at);
+                let saved = rows.bodies.stat_block[at] as usize;
+                let (former, mut settler) = (&formers[saved], Settler { facts, rows: &mut rows, out: &mut worker.out });
+                settler.tidy_loaded(at, former);
                 match settler.find_stat_block(at) {
                     Some(stat_block) => settler.resume(at, stat_block, former, same_rules),
-                    None => worker.scratch.left_over.push(first + at),
+                    None => worker.scratch.left_over.push((first + at, saved)),
                 }
             }
         });
         // Under other rules, some need a stat block that the save did not have.
         let rows = &mut columns.rows();
         for worker in &mut self.workers {
-            for row in worker.scratch.left_over.drain(..) {
-                let (former, key) = (former_of(rows, row), Settler { facts, rows, out: &mut worker.out }.key(row));
+            for (row, saved) in worker.scratch.left_over.drain(..) {
+                let (former, key) = (&formers[saved], Settler { facts, rows, out: &mut worker.out }.key(row));
                 let stat_block = facts.stat_blocks.find_or_resolve(&facts.rules.0, key);
                 Settler { facts, rows, out: &mut worker.out }.resume(row, stat_block, former, same_rules);
             }

@@ -140,7 +140,7 @@ impl Whereabouts {
 
     #[inline]
     pub fn new(id: UnitId, stat_block: &StatBlock, position: Vec2, alive: bool, withdrawn: bool) -> Self {
-        let factions = [stat_block.faction, stat_block.key.loadout.faction];
+        let factions = [stat_block.faction, stat_block.key().loadout.faction];
         Self {
             id,
             position,

@@ -8,7 +8,7 @@ use crate::passes::movement::{advance, blocking, separation, steering};
 use crate::passes::upkeep::{abilities, auras, pulses, regeneration};
 use crate::passes::weapons::{firing, projectiles};
 use crate::passes::{Chunk, targeting};
-use crate::state::{ActiveZone, Rows, Split, State};
+use crate::state::{ActiveZone, Reads, Rows, Split, State};
 use crate::unit::schedule;
 use crate::work::{share, timed, zone};
 
@@ -64,6 +64,11 @@ impl Engine {
             let Worker { stopwatch, out, scratch } = worker;
             let chunk = &mut Chunk { scene, me: &mut me, out };
             let due = timed!(stopwatch, Pulses, schedule::due(chunk.me, scene.facts.now, &mut scratch.marks));
+            timed!(
+                stopwatch,
+                Pulses,
+                chunk.prefetch(due.iter().map(|&at| at as usize), Reads::BUFFS | Reads::POOLS | Reads::TIMERS)
+            );
             timed!(stopwatch, Abilities, abilities::act(chunk, due));
             timed!(stopwatch, Pulses, pulses::pulse(chunk, due));
             timed!(stopwatch, Auras, auras::emit(chunk, due));

@@ -18,7 +18,7 @@ impl Engine {
         state.units.read::<column::StatBlock>().iter().for_each(|&stat_block| is_held[stat_block as usize] = true);
         let (mut successors, mut alike) = (Vec::new(), Vec::new());
         for (old, is_held) in (0..).zip(is_held) {
-            let (tables, key) = (&facts.rules.0, &facts.stat_blocks.get(old).key);
+            let (tables, key) = (&facts.rules.0, facts.stat_blocks.get(old).key());
             let upgraded = is_held && key.loadout.faction == faction;
             let new = if upgraded { facts.stat_blocks.find_or_resolve(tables, key.clone()) } else { old };
             successors.push(new);

@@ -17,8 +17,8 @@ pub(crate) struct Scratch {
     pub sorter: Sorter,
     pub batch: Batch,
     pub grants: Grants,
-    /// Rows that a load must see to on one thread.
-    pub left_over: Vec<usize>,
+    /// Rows that a load must see to on one thread, each with the stat block that it was saved with.
+    pub left_over: Vec<(usize, usize)>,
 }
 
 /// Aligned so that two workers never write to one cache line.

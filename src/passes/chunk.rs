@@ -2,7 +2,7 @@
 
 use crate::effects::Scene;
 use crate::lanes;
-use crate::state::{Bodies, Internals, Outbox};
+use crate::state::{Bodies, Internals, Outbox, Reads};
 use crate::unit::Actor;
 
 /// One chunk of rows in a worker's hands.
@@ -27,6 +27,11 @@ impl<'s> Chunk<'_, 's> {
             prefetch(chunk.scene.bodies, row, chunk.me, at as usize);
         };
         lanes::pipelined(self, rows, ahead, |chunk, &at| visit(&mut chunk.actor(at as usize)));
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, rows: impl Iterator<Item = usize> + Clone, reads: Reads) {
+        self.me.prefetch(self.scene.facts, self.scene.bodies, rows, reads);
     }
 
     /// The unit at a row of this chunk.

@@ -84,7 +84,7 @@ pub enum Immunity {
 }
 
 /// Immunities in the form that hits and grants test.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Immunities {
     damage: u64,
     controls: u64,

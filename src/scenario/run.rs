@@ -142,7 +142,7 @@ impl Run {
         let (mut counts, mut present) = ([0usize; crate::limits::MAX_FACTIONS], Vec::new());
         for (&stat_block, &alive) in state.units.read::<column::StatBlock>().iter().zip(columns.alive()) {
             // A charm wears off, so it wins no battle.
-            let own = &state.facts.stat_blocks.get(stat_block).key.loadout;
+            let own = &state.facts.stat_blocks.get(stat_block).key().loadout;
             let (kind, faction) = (&tables.kinds[own.kind.index()], own.faction);
             if !(alive || kind.respawn.is_some())
                 || tables.factions[faction.index()].wildlife

@@ -2,7 +2,7 @@
 //!
 //! A page that has never held a record owns no memory, so a feature that a battle does not use has no column.
 
-use crate::lanes::prefetch;
+use crate::lanes::{prefetch, prefetch_all};
 use std::ops::{Index, IndexMut, Range};
 
 /// A page has at most this many rows, and a chunk is whole pages.
@@ -167,16 +167,25 @@ impl<T: Copy, Pages: std::ops::Deref<Target = [Page<T>]>> Paged<Pages> {
         }
     }
 
-    /// Starts loading where a row's list is.
+    /// Starts loading where some rows' lists are, and returns a way to load those once that has had time.
     #[inline(always)]
-    pub fn prefetch_place(&self, at: usize) {
-        let (page, row) = self.page(at);
-        prefetch(&page.spans, row);
+    pub fn prefetch<Rows: Iterator<Item = usize> + Clone>(&self, rows: Rows) -> impl FnOnce() {
+        /// A long list is read in order, which the hardware sees for itself.
+        const MOST_BYTES: usize = 256;
+        let rows = self.pages.iter().any(|page| !page.spans.is_empty()).then_some(rows);
+        for (page, row) in rows.clone().into_iter().flatten().map(|at| self.page(at)) {
+            prefetch(&page.spans, row);
+        }
+        move || {
+            for list in rows.into_iter().flatten().map(|at| &self[at]) {
+                prefetch_all(&list[..list.len().min(MOST_BYTES / size_of::<T>())]);
+            }
+        }
     }
 
-    /// Starts loading the records at either end of a row's list.
+    /// Starts loading the records at either end of one row's list.
     #[inline(always)]
-    pub fn prefetch(&self, at: usize) {
+    pub fn prefetch_ends(&self, at: usize) {
         let (page, row) = self.page(at);
         let span = page.span(row).range();
         prefetch(&page.records, span.start);

@@ -23,6 +23,7 @@ mod mail;
 mod orders;
 mod outbox;
 mod pools;
+mod prefetching;
 mod progress;
 mod relations;
 mod reload;
@@ -49,6 +50,7 @@ pub(crate) use dice::{Dice, Purpose, scramble};
 pub(crate) use digest::Digest;
 pub(crate) use layout::{Column, ColumnEditor, ColumnVisitor, Dense, Listed, PerPool};
 pub(crate) use lists::{Lists, ListsMut, MOST_PAGE_ROWS};
+pub(crate) use prefetching::Reads;
 pub(crate) use progress::Progress;
 pub(crate) use threat::ThreatEntry;
 pub(crate) use timers::{RunningTimers, Timer, TimerKey};
@@ -80,6 +82,7 @@ use crate::rules::Rules;
 use crate::work::share;
 use events::{EventKinds, UnitRef};
 use hashbrown::HashMap;
+use std::sync::Arc;
 
 /// What every pass reads and none writes while it runs.
 pub(crate) struct Facts {
@@ -233,10 +236,11 @@ impl State {
             fire_is_checked: _,
         } = facts;
         let ours = &mut self.facts;
+        ours.stat_blocks.copy_from(stat_blocks, Arc::ptr_eq(&ours.rules.0, &rules.0));
         (ours.rules, ours.seed, ours.now, ours.moment, ours.hosted) = (rules.clone(), *seed, *now, *moment, *hosted);
         ours.ids.copy_from(ids);
         ours.departed.copy_from(departed);
-        ours.stat_blocks.copy_from(stat_blocks);
+
         ours.relations.clone_from(relations);
         ours.sight.clone_from(sight);
         self.units.copy_from(units, workers);

@@ -104,14 +104,18 @@ impl TableVisitor for ReadTables<'_> {
 /// Returns the state's id for each of the save's numbers, and for each id what its units had when they were saved.
 fn resolve_stat_blocks(reader: &Reader<'_>, state: &mut State) -> Result<(Vec<u32>, Vec<Former>), LoadError> {
     let blocks = StoredBlock::read_all(reader.archive, reader.dictionary, state)?;
-    let (mut ids, mut formers) = (vec![NO_ROW; blocks.len() + 1], vec![Former::default(); blocks.len() + 1]);
+    let (mut ids, mut formers) = (vec![NO_ROW; blocks.len() + 1], Vec::new());
     let mut loadouts = Loadouts::default();
     for mut block in blocks {
         let (upgrades, key) = loadouts.key_of(&mut block);
-        let id = state.facts.stat_blocks.recall(&state.facts.rules.0, upgrades, key);
+        let (tables, stat_blocks) = (&state.facts.rules.0, &mut state.facts.stat_blocks);
+        let is_outdated = *upgrades != *stat_blocks.upgrades(key.loadout.faction);
+        let successor = is_outdated.then(|| stat_blocks.find_or_resolve(tables, key.clone()));
+        let id = stat_blocks.recall(tables, upgrades, key);
+        formers.resize(stat_blocks.id_count(), Former::default());
         *ids.get_mut(block.number as usize).ok_or(LoadError::invalid("its stat blocks are not numbered in turn"))? = id;
         let pools = block.pools.iter().fold(0, |pools, pool| pools | 1 << pool.index());
-        formers[id as usize] = Former { pools, weapons: block.weapons };
+        formers[id as usize] = Former { pools, weapons: block.weapons, successor };
     }
     ids[0] = StatBlocks::NOBODY;
     Ok((ids, formers))

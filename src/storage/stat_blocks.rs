@@ -56,9 +56,9 @@ impl StoredBlock {
     pub fn of(number: u32, block: &StatBlock, tables: &Tables) -> Self {
         Self {
             number,
-            loadout: Loadout::clone(&block.key.loadout),
-            condition: block.key.condition.clone(),
-            upgrades: block.upgrades.to_vec(),
+            loadout: Loadout::clone(&block.key().loadout),
+            condition: block.key().condition.clone(),
+            upgrades: block.upgrades().to_vec(),
             pools: tables.kinds[block.kind.index()].pools.iter().map(|pool| pool.id).collect(),
             weapons: block.weapons.iter().map(|weapon| weapon.weapon).collect(),
         }

@@ -93,7 +93,7 @@ pub(crate) fn interrupt(unit: &mut Actor<'_, '_>) {
 /// Only the host's word interrupts: a buff that grants one cast is gone as soon as that starts.
 pub(crate) fn interrupt_if_revoked(unit: &mut Actor<'_, '_>) {
     let revoked =
-        |id| !unit.stat_block.abilities.contains(&id) && unit.stat_block.key.loadout.abilities.contains(&(id, false));
+        |id| !unit.stat_block.abilities.contains(&id) && unit.stat_block.key().loadout.abilities.contains(&(id, false));
     if unit.cast().is_some_and(|cast| revoked(cast.ability)) {
         interrupt(unit);
     }

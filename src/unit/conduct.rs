@@ -63,7 +63,7 @@ pub(crate) fn is_aggressive(unit: &Actor<'_, '_>) -> bool {
         OrderKind::Move | OrderKind::Attack | OrderKind::AttackGround => false,
         OrderKind::Idle => {
             let wild = unit.tables.factions[unit.stat_block.faction.index()].wildlife;
-            let alert = unit.stat_block.stat(StatId::AGGRO_RANGE) > 0.0 || unit.kind().threat.is_some();
+            let alert = unit.stat_block.aggro_range > 0.0 || unit.kind().threat.is_some();
             alert && !wild && !unit.is_returning()
         }
         OrderKind::AttackMove | OrderKind::Hunt | OrderKind::Hold | OrderKind::Patrol => true,

@@ -10,7 +10,7 @@ pub(crate) fn gain(unit: &mut Actor<'_, '_>, amount: f64) {
     let gain =
         amount * f64::from(crate::lanes::greater(unit.stat_block.applied(StatId::XP_GAIN_MULTIPLIER).to(1.0), 0.0));
     let held = unit.me.progress.one(unit.at).unwrap_or_default();
-    let from = held.level.unwrap_or(unit.stat_block.key.level());
+    let from = held.level.unwrap_or(unit.stat_block.key().level());
     let (mut level, mut experience) = (from, held.experience + gain);
     while let Some(step) = curve.get(level as usize - 1).filter(|&&step| step <= experience) {
         (level, experience) = (level + 1, experience - step);

@@ -76,21 +76,20 @@ pub(crate) fn available(unit: &mut Actor<'_, '_>, pool: &Pool) -> f64 {
 
 /// [`Self::set_pool`] for the host, which must not raise the dead that way.
 pub(crate) fn put(unit: &mut Actor<'_, '_>, pool: &Pool, value: f64) -> Option<f64> {
-    (pool.id != PoolId::HEALTH || !unit.is_dead()).then(|| set(unit, pool, value, UnitId::NONE))
+    (!pool.is_health() || !unit.is_dead()).then(|| set(unit, pool, value, UnitId::NONE))
 }
 
 /// What a change comes to after a pool's multiplier and rounding.
 #[inline(always)]
 pub(crate) fn weigh(unit: &Actor<'_, '_>, pool: &Pool, amount: f64) -> f64 {
-    let amount =
-        amount * f64::from(greater(unit.stat_block.stat(unit.tables.pool_stats[pool.id.index()].multiplier), 0.0));
+    let amount = amount * f64::from(greater(unit.stat_block.pool(unit.tables, pool).multiplier, 0.0));
     pool.precision.map_or(amount, |precision| (amount * precision).round() / precision)
 }
 
 /// Adds to a pool or takes from it. `by` is the killer if that ends the unit's life.
 #[inline(always)]
 pub(crate) fn change(unit: &mut Actor<'_, '_>, pool: &Pool, amount: f64, by: UnitId) -> Change {
-    if pool.id == PoolId::HEALTH && unit.is_dead() || unit.has(flag::HAS_POOL_STATES) && is_sealed(unit, pool) {
+    if pool.is_health() && unit.is_dead() || unit.has(flag::HAS_POOL_STATES) && is_sealed(unit, pool) {
         return Change::default();
     }
     let asked = weigh(unit, pool, amount);
@@ -128,7 +127,7 @@ pub(crate) fn set(unit: &mut Actor<'_, '_>, pool: &Pool, value: f64, by: UnitId)
     } else if old > pool.min && new <= pool.min {
         report(unit, pool, PoolMark::Empty);
     }
-    if pool.id == PoolId::HEALTH && new <= 0.0 && old > 0.0 {
+    if pool.is_health() && new <= 0.0 && old > 0.0 {
         die(unit, by);
     }
     new
@@ -230,7 +229,7 @@ pub(crate) fn report(unit: &mut Actor<'_, '_>, pool: &Pool, mark: PoolMark) {
 /// Starts a pool afresh at a value, reporting nothing.
 pub(crate) fn start(unit: &mut Actor<'_, '_>, pool: &Pool, value: f64) {
     let cells = cells(unit, pool);
-    let least = if pool.id == PoolId::HEALTH { greater(pool.min, TINY.into()) } else { pool.min };
+    let least = if pool.is_health() { greater(pool.min, TINY.into()) } else { pool.min };
     let value = lesser(greater(value, least), f64::from(*cells.max));
     *cells.value = value;
     if unit.has(flag::HAS_POOL_STATES) {
@@ -248,7 +247,7 @@ pub(crate) fn start(unit: &mut Actor<'_, '_>, pool: &Pool, value: f64) {
 /// Tells the pools that care that the unit dealt or took a hit.
 pub(crate) fn on_combat(unit: &mut Actor<'_, '_>) {
     for pool in unit.kind().pools.iter().filter(|pool| pool.regen_mode == RegenMode::OnAction) {
-        let gain = unit.stat_block.stat(unit.tables.pool_stats[pool.id.index()].regen);
+        let gain = unit.stat_block.pool(unit.tables, pool).regen;
         if state_of(unit, pool.id).regenerating && !unit.is_dead() {
             change(unit, pool, gain.into(), UnitId::NONE);
         }
@@ -259,7 +258,7 @@ pub(crate) fn on_combat(unit: &mut Actor<'_, '_>) {
 pub(crate) fn restore(unit: &mut Actor<'_, '_>, pool: PoolId, amount: Level, delivery: &Delivery) {
     if let Some(pool) = unit.kind().pool(pool) {
         let amount = amount.of(*cells(unit, pool).max) * f64::from(delivery.scale);
-        if !(amount < 0.0 && pool.id == PoolId::HEALTH && unit.stat_block.invulnerable) {
+        if !(amount < 0.0 && pool.is_health() && unit.stat_block.invulnerable) {
             change(unit, pool, amount, delivery.dealer.id);
         }
     }

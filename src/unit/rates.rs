@@ -12,7 +12,7 @@ use crate::state::UnitId;
 pub(crate) fn set_rates(unit: &mut Actor<'_, '_>) {
     let (dead, tended) = (unit.is_dead(), pools::is_tended(unit));
     for pool in &unit.kind().pools {
-        let regen = unit.stat_block.stat(unit.tables.pool_stats[pool.id.index()].regen);
+        let regen = unit.stat_block.pool(unit.tables, pool).regen;
         let regen =
             if pool.regen_mode == RegenMode::None { 0.0 } else { snap(regen * unit.tables.tuning.tick_seconds) };
         *pools::cells(unit, pool).rate = match (dead, tended) {

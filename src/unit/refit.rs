@@ -2,8 +2,8 @@
 
 use super::{Actor, pools};
 use crate::lanes::{TINY, greater, lesser};
+use crate::rules::Definition;
 use crate::rules::tables::Pool;
-use crate::rules::{Definition, PoolId};
 use crate::state::StatBlock;
 
 /// Gives the unit its stat block's pools. One that it had before keeps its ratio.
@@ -49,7 +49,7 @@ fn keep_ratio(unit: &mut Actor<'_, '_>, pool: &Pool, old_min: f64, old_max: f32)
     if put_by != pools::state_of(unit, pool.id).share_put_by {
         pools::edit_state(unit, pool.id, |state| state.share_put_by = put_by);
     }
-    if pool.id == PoolId::HEALTH && unit.is_dead() {
+    if pool.is_health() && unit.is_dead() {
         return;
     }
     // Both steps round down, so that toggling a maximum never heals.
@@ -57,7 +57,7 @@ fn keep_ratio(unit: &mut Actor<'_, '_>, pool: &Pool, old_min: f64, old_max: f32)
     let product = if filled.mul_add(new, -product) < 0.0 { product.next_down() } else { product };
     let kept = product / old;
     let kept = if kept.mul_add(old, -product) > 0.0 { kept.next_down() } else { kept };
-    let least = if pool.id == PoolId::HEALTH { TINY.into() } else { 0.0 };
+    let least = if pool.is_health() { TINY.into() } else { 0.0 };
     let value = lesser(greater(pool.min + greater(kept, 0.0), least), max);
     *pools::cells(unit, pool).value = value;
     if pools::is_tended(unit) {
@@ -67,7 +67,7 @@ fn keep_ratio(unit: &mut Actor<'_, '_>, pool: &Pool, old_min: f64, old_max: f32)
 
 /// Gives a pool the value that it had under a maximum that the rules may have changed since.
 pub(crate) fn resume_pool(unit: &mut Actor<'_, '_>, pool: &Pool, value: f64, old_max: f32) {
-    let (cells, dead) = (pools::cells(unit, pool), pool.id == PoolId::HEALTH && value <= 0.0);
+    let (cells, dead) = (pools::cells(unit, pool), pool.is_health() && value <= 0.0);
     *cells.value = if dead { 0.0 } else { greater(value, pool.min) };
     if *cells.max != old_max {
         keep_ratio(unit, pool, pool.min, old_max);

@@ -12,6 +12,8 @@ pub(crate) struct Former {
     pub pools: u64,
     /// Each slot's place in today's table of weapons, or none that there is.
     pub weapons: Vec<u32>,
+    /// The same block under the upgrades that their faction has by these rules, if that is another.
+    pub successor: Option<u32>,
 }
 
 /// A buff that was refreshed as it ran out may owe the pulses of the last tick. No battle owes older ones, and one
@@ -22,7 +24,8 @@ pub(crate) fn still_to_come(pulse: Time, ends: Time, facts: &Facts) -> Time {
 
 impl Settler<'_, '_> {
     /// Puts its lists in the order of today's ids, and sets the flags that follow from them.
-    pub fn tidy_loaded(&mut self, at: usize) {
+    pub fn tidy_loaded(&mut self, at: usize, former: &Former) {
+        former.successor.into_iter().for_each(|id| self.rows.bodies.stat_block[at] = id);
         let (facts, tables, me) = (self.facts, &*self.facts.rules.0, &mut self.rows.internals);
         me.flags[at] |= flag::turn(self.rows.bodies.ordinal[at], tables);
         if !me.buffs[at].is_sorted_by_key(|buff| buff.id) {

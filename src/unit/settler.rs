@@ -4,13 +4,14 @@ use super::refit::fit_pools;
 use super::reloads::fit_weapons;
 use super::{Actor, buffs, conduct, pools, rates, schedule};
 use crate::lanes::{Marks, pipelined, prefetch};
+use crate::rules::Definition;
 use crate::rules::tables::Kind;
-use crate::rules::{Definition, PoolId};
 use crate::state::events::{EventKinds, Notice, PresenceChange, Removal};
 use crate::state::{
-    Cause, Condition, DamageSource, Dealer, Dice, Facts, Outbox, Reload, Rows, StatKey, category, flag,
+    Cause, Condition, DamageSource, Dealer, Dice, Facts, Outbox, Reads, Reload, Rows, StatKey, category, flag,
 };
 use crate::work::{Stopwatch, timed};
+use std::sync::Arc;
 
 /// Rows in the hands of someone who may also change what other units see.
 pub(crate) struct Settler<'a, 'r> {
@@ -38,7 +39,13 @@ impl<'r> Settler<'_, 'r> {
     pub fn settle_due(&mut self, stopwatch: &mut Stopwatch, marks: &mut Marks) {
         let due = timed!(stopwatch, Expiry, {
             let due = schedule::due(&self.rows.internals, self.facts.now, marks);
-            due.iter().for_each(|&at| self.rows.internals.buffs.prefetch_place(at as usize));
+            let Rows { bodies, internals } = &*self.rows;
+            internals.prefetch(
+                self.facts,
+                bodies,
+                due.iter().map(|&at| at as usize),
+                Reads::BUFFS | Reads::POOLS | Reads::TIMERS,
+            );
             pipelined(
                 self,
                 due,
@@ -56,7 +63,7 @@ impl<'r> Settler<'_, 'r> {
         prefetch(bodies.stat_block, at);
         prefetch(bodies.alive, at);
         prefetch(bodies.category, at);
-        internals.buffs.prefetch(at);
+
         prefetch(internals.health, at);
         prefetch(internals.max_health, at);
         prefetch(internals.health_rate, at);
@@ -120,7 +127,7 @@ impl<'r> Settler<'_, 'r> {
         }
         let Some(respawn) = kind.respawn else { return self.out.corpses.push(id) };
         for pool in &kind.pools {
-            let level = respawn.health.filter(|_| pool.id == PoolId::HEALTH).unwrap_or(pool.start);
+            let level = respawn.health.filter(|_| pool.is_health()).unwrap_or(pool.start);
             let max = *pools::cells(&mut unit, pool).max;
             pools::start(&mut unit, pool, level.of(max));
         }
@@ -163,26 +170,26 @@ impl<'r> Settler<'_, 'r> {
         }
     }
 
-    /// What the unit's stat block was resolved from, and the condition that it is in now.
+    /// The condition that it is in now, but for what it inherits.
     #[inline(always)]
-    fn condition(&self, at: usize) -> (&StatKey, Condition) {
-        let (stat_blocks, me) = (&self.facts.stat_blocks, &self.rows.internals);
-        let (held, returning) =
-            (&stat_blocks.get(self.rows.bodies.stat_block[at]).key, me.flags[at] & flag::RETURNING != 0);
+    fn condition(&self, at: usize) -> Condition {
+        let (tables, me) = (&self.facts.rules.0, &self.rows.internals);
         let level = me.progress.one(at).and_then(|progress| progress.level);
-        (held, held.condition.updated(&me.buffs[at], level, returning, &self.facts.rules.0, stat_blocks))
+        Condition::of(&me.buffs[at], level, me.flags[at] & flag::RETURNING != 0, tables, &self.facts.stat_blocks)
     }
 
     pub fn key(&self, at: usize) -> StatKey {
-        let (held, condition) = self.condition(at);
-        StatKey { loadout: held.loadout.clone(), condition }
+        let held = self.facts.stat_blocks.get(self.rows.bodies.stat_block[at]).key();
+        StatKey {
+            loadout: held.loadout.clone(),
+            condition: Condition { inherited: held.condition.inherited.clone(), ..self.condition(at) },
+        }
     }
 
     /// The one that it should have now, if any unit has had that.
     #[inline(always)]
     pub fn find_stat_block(&self, at: usize) -> Option<u32> {
-        let (held, condition) = self.condition(at);
-        self.facts.stat_blocks.find(&held.loadout, &condition)
+        self.facts.stat_blocks.find(self.rows.bodies.stat_block[at], &self.condition(at))
     }
 
     /// Looks the unit's stat block up again if its buffs have changed, and sets its next visit.
@@ -223,10 +230,14 @@ impl<'r> Settler<'_, 'r> {
         unit.set(flag::STALE, false);
         if old_id != id {
             fit_pools(&mut unit, (!newborn).then_some(old));
-            if old.weapons != new.weapons || old.faction != new.faction || old.detects != new.detects {
+            let same_repertoire = Arc::ptr_eq(&old.repertoire, &new.repertoire);
+            if !same_repertoire && old.weapons != new.weapons
+                || old.faction != new.faction
+                || old.detects != new.detects
+            {
                 fit_weapons(&mut unit, old);
             }
-            if old.auras != new.auras {
+            if !same_repertoire && old.auras != new.auras {
                 unit.set(flag::AURAS_DUE, true);
             }
             if unit.reports(EventKinds::STAT_CHANGES) && !newborn {

@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use super::kernel::{Lanes, through_armor};
 use crate::lanes::{greater, lesser, snap};
-use crate::rules::{DamageTypeId, StatId};
+use crate::rules::DamageTypeId;
 use crate::state::events::Removal;
 use crate::state::{Hit, flag};
 use crate::unit::{Actor, buffs, pools};
@@ -79,7 +79,7 @@ pub(crate) fn absorb(victim: &mut Actor<'_, '_>, hit: &Hit, lane: usize, entry: 
         buffs::remove(victim, Removal::Broken, |buff, def| def.absorb > 0.0 && buff.charge == 0.0);
     }
 
-    let armor = victim.stat_block.stat(StatId::SHIELD_ARMOR);
+    let armor = victim.stat_block.defense.shield_armor;
     let armored = armor != 0.0 && !hit.form.ignore_armor && hit.form.damage_type != DamageTypeId::TRUE;
     for pool in victim.kind().pools.iter().filter(|pool| pool.absorbs) {
         let mut left = parts.total(ALL);

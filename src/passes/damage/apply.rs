@@ -7,7 +7,7 @@ use crate::limits::MAX_VALUE;
 use crate::passes::Chunk;
 use crate::rules::def::{RemoveOn, Trigger};
 use crate::rules::tables::{Damage, Grant};
-use crate::rules::{Definition, PoolId, StatId};
+use crate::rules::{Definition, PoolId};
 use crate::state::events::{self, EventKinds, HitOutcome};
 use crate::state::{Cause, DamageSource, Hit, flag};
 use crate::unit::{Actor, buffs, casts, pools, targets};
@@ -101,7 +101,7 @@ fn answer(scene: Scene<'_>, victim: &mut Actor<'_, '_>, hit: &Hit, dealer: u32, 
             }
         }
     }
-    let thorns = share_of_applied(victim.stat_block.stat(StatId::THORNS));
+    let thorns = share_of_applied(victim.stat_block.defense.thorns);
     if thorns > 0.0 && scene.tables.damage_types[hit.form.damage_type.index()].reflected {
         let mut cause = Cause::new(victim.as_dealer(), DamageSource::Reflection, hit.dice, victim.position());
         cause.provenance.depth = hit.provenance.depth;

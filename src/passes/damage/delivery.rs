@@ -7,7 +7,7 @@ use crate::passes::Chunk;
 use crate::rules::tables::Grant;
 use crate::rules::{BuffId, Definition, Time};
 use crate::state::events::{BuffChange, BuffEvent, EventKinds};
-use crate::state::{Delivery, Mail, Message, Split, find_buff};
+use crate::state::{Delivery, Mail, Message, Reads, Split, find_buff};
 use crate::unit::buffs;
 
 /// One worker's memory.
@@ -32,10 +32,9 @@ pub(crate) fn deliver<'m>(
     deliveries.append(&mut chunk.out.for_victims);
     bins.for_each(|bin| deliveries.extend_from_slice(bin));
     let (scene, stat_blocks) = (chunk.scene, &chunk.scene.facts.stat_blocks);
-    deliveries.iter().for_each(|message| chunk.me.buffs.prefetch_place(message.target as usize - first));
+    chunk.prefetch(deliveries.iter().map(|message| message.target as usize - first), Reads::BUFFS | Reads::TIMERS);
     let ahead = |chunk: &Chunk<'_, '_>, key: &Key| {
-        prefetch(chunk.scene.bodies.stat_block, first + key.at());
-        chunk.me.buffs.prefetch(key.at());
+        prefetch(chunk.me.flags, key.at());
         prefetch(chunk.me.health, key.at());
     };
     pipelined(chunk, sorter.order(deliveries, first..first + chunk.me.len(), stat_blocks), ahead, |chunk, key| {
@@ -57,12 +56,16 @@ pub(crate) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usi
             .flat_map(|(inbox, mail)| (0..mail.broadcasts.count_for(number)).map(move |place| (inbox, place))),
     );
     order.sort_unstable_by(|a, b| get(a).0.precedence(get(b).0, &scene.facts.stat_blocks));
-    for &row in order.iter().flat_map(|message| get(message).1) {
-        chunk.me.buffs.prefetch_place(row as usize - first);
-    }
+    let rows_of = |of_buffs: bool| {
+        let is_buff =
+            move |message: &Delivery| matches!(scene.tables.grants[message.grant as usize], Grant::Buff { .. });
+        let messages = order.iter().map(get).filter(move |(message, _)| is_buff(message) == of_buffs);
+        messages.flat_map(|(_, rows)| rows).map(|&row| row as usize - first)
+    };
+    chunk.prefetch(rows_of(false), Reads::THREAT);
     for (place, (message, rows)) in order.iter().map(get).enumerate() {
         for &row in order.get(place + 1).map_or(&[][..], |next| get(next).1) {
-            chunk.me.buffs.prefetch(row as usize - first);
+            chunk.me.buffs.prefetch_ends(row as usize - first);
             prefetch(chunk.me.health, row as usize - first);
         }
         match scene.tables.grants[message.grant as usize] {

@@ -7,9 +7,9 @@ use super::stages::{self, Done};
 use super::{absorb, gather};
 use crate::lanes::lesser;
 use crate::passes::Chunk;
+use crate::rules::DamageTypeId;
 use crate::rules::def::Stage;
 use crate::rules::tables::{Damage, Form, Roll};
-use crate::rules::{DamageTypeId, StatId};
 use crate::state::events::HitOutcome;
 use crate::state::{Cause, DamageSource, Dice, Hit, ResolvedWeapon};
 use glam::Vec2;
@@ -74,7 +74,7 @@ pub(crate) fn trace(chunk: &mut Chunk<'_, '_>, weapon: ResolvedWeapon, highest: 
         |lane, entry: &mut Entry, lanes: &mut Lanes| absorb::absorb(&mut chunk.actor(1), &hit, lane, entry, lanes);
     stages::run(tuning, &mut entries, &mut lanes, absorb, witness);
     let entry = &entries[0];
-    let evasion = lesser(victim.stat(StatId::EVADE_CHANCE), tuning.evade_cap);
+    let evasion = victim.defense.evade_chance;
     Trace {
         weapon,
         form: hit.form,

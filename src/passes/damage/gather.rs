@@ -7,7 +7,7 @@ use crate::effects::Scene;
 use crate::lanes::{greater, lesser};
 use crate::limits::{MAX_TYPES, MAX_VALUE};
 use crate::rules::def::Channel;
-use crate::rules::{DamageTypeId, Definition, Immunity, StatId};
+use crate::rules::{DamageTypeId, Definition, Immunity};
 use crate::state::events::HitOutcome;
 use crate::state::{Applied, DamageSource, Hit, Offense, StatBlock};
 
@@ -71,7 +71,7 @@ pub(crate) fn gather(scene: Scene<'_>, hits: &[Hit], order: &[Key], entries: &mu
 /// Whether a hit is evaded, and whether it is critical.
 #[inline(always)]
 fn roll(scene: Scene<'_>, hit: &Hit, victim: &StatBlock, offense: &Offense) -> (bool, bool) {
-    let evasion = lesser(victim.stat(StatId::EVADE_CHANCE), scene.tables.tuning.evade_cap);
+    let evasion = victim.defense.evade_chance;
     // Rolling when there is no chance costs less than a branch that a mixed army makes unpredictable.
     let [to_evade, to_crit] = hit.dice.against(scene.bodies.id[hit.victim as usize]).chances();
     let can_evade = hit.can_evade & (hit.form.damage_type != DamageTypeId::TRUE);
@@ -106,13 +106,13 @@ impl Strike<'_> {
         let armor = rules
             .armor
             .filter(|_| !hit.form.ignore_armor)
-            .map(|stat| greater(victim.stat(stat), tables.tuning.armor.floor));
+            .map(|stat| greater(victim.armor(stat), tables.tuning.armor.floor));
         Lane {
             amount,
             gain: self.crit_factor * power.scale,
             boost: if first { power.flat * self.scale } else { 0.0 },
-            resistance: victim.stat(rules.resist) + victim.stat(StatId::RESIST_ALL),
-            matrix: tables.matrix[hit.form.attack_type.index() * MAX_TYPES + victim.armor_type.index()],
+            resistance: victim.resistance(tables, damage_type),
+            matrix: tables.matrix[hit.form.attack_type.index() * MAX_TYPES + victim.defense.armor_type.index()],
             armor: armor.unwrap_or(0.0),
             penetration: offense.penetration,
             mitigated_scale: 1.0,

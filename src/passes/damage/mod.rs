@@ -20,7 +20,7 @@ use super::Chunk;
 use crate::effects::Scene;
 use crate::lanes::{pipelined, prefetch};
 use crate::state::events::HitOutcome;
-use crate::state::{Cause, DamageSource, Dealer, Dice, Hit, Split};
+use crate::state::{Cause, DamageSource, Dealer, Dice, Hit, Reads, Split};
 use entry::Entry;
 use glam::Vec2;
 use kernel::Lanes;
@@ -46,10 +46,11 @@ pub(crate) fn resolve<'m>(
         return;
     }
     for hit in &batch.hits {
-        prefetch(chunk.scene.bodies.stat_block, hit.victim as usize);
         prefetch(chunk.scene.bodies.id, hit.victim as usize);
         chunk.scene.facts.ids.prefetch(hit.dealer.id);
     }
+    chunk.prefetch(batch.hits.iter().map(|hit| hit.victim as usize - first), Reads::POOLS | Reads::THREAT);
+    chunk.scene.facts.stat_blocks.prefetch(batch.hits.iter().map(|hit| hit.dealer.stat_block));
     let order = sorter.order(&batch.hits, first..first + chunk.me.len(), &chunk.scene.facts.stat_blocks);
     let Batch { hits, entries, lanes } = batch;
     gather::gather(chunk.scene, hits, order, entries, lanes);

@@ -3,7 +3,6 @@
 use super::{in_reach, rivals};
 use crate::effects::{Scene, TargetQuery};
 use crate::lanes::{self, greater};
-use crate::rules::StatId;
 use crate::rules::def::Control;
 use crate::space::{Body, Index};
 use crate::state::events::Removal;
@@ -157,7 +156,7 @@ fn engage(query: &TargetQuery<'_>, unit: &mut Actor<'_, '_>, body: &Body) -> boo
 #[inline(always)]
 fn notice_range(unit: &Actor<'_, '_>) -> f32 {
     let stat_block = unit.stat_block;
-    let aggro = stat_block.radius + stat_block.stat(StatId::AGGRO_RANGE);
+    let aggro = stat_block.radius + stat_block.aggro_range;
     let range =
         if unit.me.order_kind[unit.at] == OrderKind::Idle { aggro } else { greater(aggro, stat_block.longest_range) };
     lanes::lesser(range, if unit.has(flag::CHASES) { Index::ANYWHERE } else { stat_block.longest_range })

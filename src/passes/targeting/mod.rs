@@ -11,9 +11,8 @@ use super::Chunk;
 use crate::lanes::{
     LANES, Marks, Mask, by_lane, gather, greater, has_any, lesser, load, prefetch, rows_from, same, store,
 };
-use crate::rules::StatId;
 use crate::space::Filter;
-use crate::state::{Bodies, Internals, OrderKind, Split, flag};
+use crate::state::{Bodies, Internals, OrderKind, Reads, Split, flag};
 use crate::unit::targets;
 use glam::Vec2;
 use wide::{f32x8, u32x8};
@@ -66,6 +65,12 @@ pub(crate) fn aim(chunk: &mut Chunk<'_, '_>, marks: &mut Marks, aims: &mut Aims,
         prefetch(me.order_kind, at);
         prefetch(me.target, at);
     };
+    if scene.tables.has_threat {
+        chunk.prefetch(rows.iter().map(|&at| at as usize), Reads::THREAT);
+        rows.iter()
+            .flat_map(|&at| &chunk.me.threat[at as usize])
+            .for_each(|entry| scene.facts.ids.prefetch(entry.rival));
+    }
     let mut visit = |chunk: &mut Chunk<'_, '_>, rows: &[u32]| {
         chunk.visit(rows, ahead, |unit| {
             if let Some(target) = review(scene, unit, unit.me.flags[unit.at] >> flag::TURN_SHIFT == turn) {
@@ -92,7 +97,7 @@ fn has_nobody_near(Chunk { scene, me, .. }: &Chunk<'_, '_>, squad: &[u32]) -> bo
     let (mut low, mut high, mut enemies) = (Vec2::INFINITY, Vec2::NEG_INFINITY, 0);
     for row in squad.iter().map(|&at| me.first + at as usize) {
         let (stat_block, position) = (scene.stat_block(row as u32), scene.bodies.position(row));
-        let range = greater(stat_block.radius + stat_block.stat(StatId::AGGRO_RANGE), stat_block.longest_range);
+        let range = greater(stat_block.radius + stat_block.aggro_range, stat_block.longest_range);
         (low, high) = (low.min(position - range), high.max(position + range));
         enemies |= scene.facts.relations.enemies_of(stat_block.faction).1;
     }

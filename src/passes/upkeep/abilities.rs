@@ -2,6 +2,7 @@
 
 use super::rotation;
 use crate::effects::casting;
+use crate::lanes::prefetch;
 use crate::passes::Chunk;
 use crate::unit::roaming;
 
@@ -13,7 +14,7 @@ pub(crate) fn act(chunk: &mut Chunk<'_, '_>, due: &[u32]) {
     }
     chunk.visit(
         due,
-        |_, _, me, at| me.timers.prefetch(at),
+        |_, _, me, at| prefetch(me.health, at),
         |unit| {
             if !unit.is_dead() {
                 casting::advance(unit, scene);

@@ -11,12 +11,11 @@ use crate::unit::{Actor, pools, rates, schedule};
 pub(crate) fn pulse(chunk: &mut Chunk<'_, '_>, rows: &[u32]) {
     let scene = chunk.scene;
     let ahead = |bodies: &Bodies<'_>, row, me: &Internals<'_>, at| {
-        me.buffs.prefetch(at);
         prefetch(me.health, at);
         prefetch(me.flags, at);
         prefetch(bodies.id, row);
     };
-    rows.iter().for_each(|&at| chunk.me.buffs.prefetch_place(at as usize));
+
     chunk.visit(rows, ahead, |unit| {
         if soonest(unit.buffs(), ActiveBuff::next_pulse).is_some_and(|pulse| pulse <= unit.now()) {
             pulse_buffs(scene, unit);

@@ -4,7 +4,7 @@ use crate::effects::{Scene, casting};
 use crate::lanes::greater;
 use crate::rules::def::{TargetRule, Targeting};
 use crate::rules::tables::{Ability, Rotation};
-use crate::rules::{Definition, StatId, Time};
+use crate::rules::{Definition, Time};
 use crate::space::{Area, Body, Filter, Shape, within_world};
 use crate::state::{OrderKind, Target, TimerKey, category, flag};
 use crate::unit::{Actor, casts, conduct, cooldowns};
@@ -61,7 +61,7 @@ pub(crate) fn choose(unit: &Actor<'_, '_>, scene: Scene<'_>, entry: &Rotation, a
     let body = match entry.rule {
         TargetRule::Caster => scene.bodies.body(unit.row() as usize),
         TargetRule::Current | TargetRule::Away if !unit.has(flag::HAS_TARGET) => {
-            let aggro = unit.stat_block.radius + unit.stat_block.stat(StatId::AGGRO_RANGE);
+            let aggro = unit.stat_block.radius + unit.stat_block.aggro_range;
             let range = if unit.me.order_kind[unit.at] == OrderKind::Idle { aggro } else { greater(aggro, reach) };
             let (enemies, sides) = unit.facts.relations.enemies_of(unit.stat_block.faction);
             let hostile = |body: &Body| category::among(body.category, enemies) && fits(body);

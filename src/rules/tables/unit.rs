@@ -2,7 +2,9 @@
 
 use super::{Bounce, Effects, Leash, Roam, Rotation, Threat, UnitFilter, Yield};
 use crate::rules::def::{Control, LinkMode, Movement, OnLost, RegenMode, ResetTo, Stacking};
-use crate::rules::{ArmorTypeId, BuffId, CurveId, ItemId, LootTableId, PoolId, SlotId, Source, StatId, Time};
+use crate::rules::{
+    ArmorTypeId, BuffId, CurveId, Definition, ItemId, LootTableId, PoolId, SlotId, Source, StatId, Time,
+};
 use glam::Vec2;
 
 #[derive(Clone, Default)]
@@ -44,7 +46,7 @@ pub(crate) struct Kind {
 impl Kind {
     #[inline]
     pub fn pool(&self, id: PoolId) -> Option<&Pool> {
-        self.pools.iter().find(|pool| pool.id == id)
+        self.pools.iter().find(|pool| pool.id.index() == id.index())
     }
 }
 
@@ -98,6 +100,11 @@ pub(crate) struct Pool {
 }
 
 impl Pool {
+    #[inline(always)]
+    pub fn is_health(&self) -> bool {
+        self.extra.is_none()
+    }
+
     /// A value in the pool's whole steps. The margin forgives the rounding in a sum of many small rates.
     pub fn shown(&self, value: f64) -> f64 {
         self.precision.map_or(value, |precision| (value * precision + 1e-5).floor() / precision)

@@ -5,7 +5,7 @@ use crate::rules::tables::Tables;
 use crate::rules::{
     AbilityId, BuffId, Compact, Definition, FactionId, Immunity, ItemId, KindId, Source, Tags, UpgradeId,
 };
-use crate::state::{ActiveBuff, Digest, StatBlocks};
+use crate::state::{ActiveBuff, Digest, StatBlocks, scramble};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -59,28 +59,35 @@ impl StatKey {
         digest.each(5, upgrades, |digest, &(upgrade, level)| digest.pair(upgrade.number(), level)).finish()
     }
 
+    pub(super) fn fingerprint(&self, upgrades: &[(UpgradeId, u32)]) -> [u64; 2] {
+        let mut digest = Digest::default();
+        digest.word(self.loadout.digest).each(3, self.condition.inherited.iter().copied(), Digest::word);
+        digest.each(5, upgrades, |digest, &(upgrade, level)| digest.pair(upgrade.number(), level));
+        [digest.finish(), self.condition.fingerprint()]
+    }
+
     pub fn level(&self) -> u32 {
         self.condition.level.unwrap_or(self.loadout.level)
     }
 }
 
 impl Condition {
-    /// What this condition inherits, with what a unit has now.
-    #[inline]
-    pub fn updated(
-        &self,
+    /// All but what it inherits. `buffs` are in id order.
+    #[inline(always)]
+    pub fn of(
         buffs: &[ActiveBuff],
         level: Option<u32>,
         returning: bool,
         tables: &Tables,
         stat_blocks: &StatBlocks,
     ) -> Self {
-        let mut condition =
-            Self { inherited: SmallVec::from_slice(&self.inherited), level, returning, ..Self::default() };
+        let mut condition = Self { level, returning, ..Self::default() };
         for buff in buffs {
             let def = &tables.buffs[buff.id.index()];
-            if def.alters_stats {
-                condition.add_stacks(buff.id, buff.count());
+            match condition.buffs.last_mut() {
+                _ if !def.alters_stats => {}
+                Some(last) if last.0 == buff.id => last.1 = last.1.saturating_add(buff.count()),
+                _ => condition.buffs.push((buff.id, buff.count())),
             }
             if def.control == Some(Control::Charm) {
                 condition.charmed_by = stat_blocks.get(buff.dealer.stat_block).offense.faction.or(condition.charmed_by);
@@ -89,12 +96,15 @@ impl Condition {
         condition
     }
 
-    #[inline]
-    pub fn add_stacks(&mut self, buff: Compact<BuffId>, stacks: u16) {
-        match self.buffs.iter().rposition(|held| held.0 <= buff) {
-            Some(at) if self.buffs[at].0 == buff => self.buffs[at].1 = self.buffs[at].1.saturating_add(stacks),
-            before => self.buffs.insert(before.map_or(0, |at| at + 1), (buff, stacks)),
-        }
+    /// Of all but what it inherits.
+    #[inline(always)]
+    pub(super) fn fingerprint(&self) -> u64 {
+        let Self { buffs, charmed_by, level, returning, inherited: _ } = self;
+        let rest = u64::from(level.unwrap_or(0)) << 16
+            | charmed_by.map_or(0, |side| side.index() as u64 + 1) << 1
+            | u64::from(*returning);
+        let words = buffs.iter().map(|&(buff, stacks)| 1 << 63 | u64::from(buff.0) << 16 | u64::from(stacks));
+        words.fold(scramble(rest), |sum, word| sum.wrapping_add(scramble(word)))
     }
 }
 

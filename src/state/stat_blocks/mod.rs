@@ -4,6 +4,7 @@
 //! resolved from their sources and never by undoing something.
 
 mod block;
+mod derive;
 mod key;
 mod resolve;
 mod sources;
@@ -14,24 +15,22 @@ pub(crate) use key::{Condition, Loadout, StatKey};
 pub use sources::Origin;
 pub(crate) use weapons::ResolvedWeapon;
 
+use crate::lanes::prefetch_all;
 use crate::rules::tables::Tables;
-use crate::rules::{Definition, FactionId, KindId, StatId, UpgradeId};
-use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
+use crate::rules::{Definition, FactionId, KindId, UpgradeId};
+use block::Fingerprint;
+use hashbrown::HashMap;
 use resolve::Resolver;
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
 /// A faction's upgrades with their levels, in id order.
 pub(crate) type Upgrades = Arc<[(UpgradeId, u32)]>;
 
 pub(crate) struct StatBlocks {
-    /// Shared with snapshots.
-    stat_blocks: Vec<Arc<StatBlock>>,
+    stat_blocks: Vec<StatBlock>,
     /// For each, a hash of all that it was resolved from.
     digests: Vec<u64>,
-    /// The stat blocks that a unit may move to. Others live on only for the shots and buffs that name them.
-    current: HashTable<u32>,
-    hasher: DefaultHashBuilder,
+    by_fingerprint: HashMap<Fingerprint, u32>,
     /// The first stat block of each kind, faction and level that has been spawned.
     new_units: HashMap<(KindId, FactionId, Option<u32>), u32>,
     free: Vec<u32>,
@@ -52,10 +51,9 @@ impl StatBlocks {
 
     pub fn new(tables: &Tables) -> Self {
         Self {
-            stat_blocks: vec![StatBlock::of_nobody(tables).into()],
+            stat_blocks: vec![StatBlock::of_nobody(tables)],
             digests: vec![0],
-            current: HashTable::new(),
-            hasher: DefaultHashBuilder::default(),
+            by_fingerprint: HashMap::new(),
             new_units: HashMap::new(),
             free: Vec::new(),
             kept: 0,
@@ -89,69 +87,65 @@ impl StatBlocks {
         self.stat_blocks.len()
     }
 
-    #[inline]
-    pub fn find(&self, loadout: &Arc<Loadout>, condition: &Condition) -> Option<u32> {
-        let matches = |&id: &u32| {
-            let key = &self.get(id).key;
-            key.condition == *condition && (Arc::ptr_eq(&key.loadout, loadout) || key.loadout == *loadout)
-        };
-        self.current.find(self.hasher.hash_one((loadout.digest(), condition)), matches).copied()
+    /// The block that a unit of the block `held` moves to in another condition, if any unit has had that.
+    #[inline(always)]
+    pub fn find(&self, held: u32, condition: &Condition) -> Option<u32> {
+        let [lasting, passing] = self.get(held).fingerprint;
+        let wanted = condition.fingerprint();
+        if wanted == passing { Some(held) } else { self.by_fingerprint.get(&[lasting, wanted]).copied() }
     }
 
-    pub fn find_or_resolve(&mut self, tables: &Tables, key: StatKey) -> u32 {
-        if let Some(id) = self.find(&key.loadout, &key.condition) {
-            return id;
+    /// Starts loading a whole block. A few stay in the cache by themselves.
+    #[inline(always)]
+    pub fn prefetch(&self, ids: impl Iterator<Item = u32>) {
+        const FEW: usize = 512;
+        if self.stat_blocks.len() > FEW {
+            ids.for_each(|id| prefetch_all(self.get(id)));
         }
-        let id = self.resolve(tables, self.upgrades[key.loadout.faction.index()].clone(), key);
-        let hash = |&id: &u32| {
-            let key = &self.stat_blocks[id as usize].key;
-            self.hasher.hash_one((key.loadout.digest(), &key.condition))
-        };
-        self.current.insert_unique(hash(&id), id, hash);
-        id
+    }
+
+    /// Under its faction's upgrades as they now are.
+    pub fn find_or_resolve(&mut self, tables: &Tables, key: StatKey) -> u32 {
+        self.recall(tables, self.upgrades[key.loadout.faction.index()].clone(), key)
     }
 
     /// A stat block as it was under some upgrades, which may not be its faction's any more.
     pub fn recall(&mut self, tables: &Tables, upgrades: Upgrades, key: StatKey) -> u32 {
-        match *self.upgrades(key.loadout.faction) == *upgrades {
-            true => self.find_or_resolve(tables, key),
-            false => self.resolve(tables, upgrades, key),
-        }
-    }
-
-    fn resolve(&mut self, tables: &Tables, upgrades: Upgrades, key: StatKey) -> u32 {
-        let id = self.free.pop().unwrap_or(self.stat_blocks.len() as u32);
-        self.put(tables, id, upgrades, key);
-        id
+        let fingerprint = key.fingerprint(&upgrades);
+        self.by_fingerprint.get(&fingerprint).copied().unwrap_or_else(|| {
+            let id = self.free.pop().unwrap_or(self.stat_blocks.len() as u32);
+            self.put(tables, id, upgrades, key);
+            self.by_fingerprint.insert(fingerprint, id);
+            id
+        })
     }
 
     /// Resolves a stat block under an id that is free, or the next.
     pub fn put(&mut self, tables: &Tables, id: u32, upgrades: Upgrades, key: StatKey) {
         self.digests.resize(self.digests.len().max(id as usize + 1), 0);
         self.digests[id as usize] = key.digest(&upgrades);
-        let (is_new, mut spare) =
-            (id as usize == self.stat_blocks.len(), self.stat_blocks.get_mut(id as usize).and_then(Arc::get_mut));
-        let stats = spare.as_mut().map(|spare| std::mem::take(&mut spare.stats));
-        let stat_block = self.resolver.resolve(tables, upgrades, key, stats.unwrap_or_default());
-        self.furthest_vision = crate::lanes::greater(self.furthest_vision, stat_block.stat(StatId::VISION_RADIUS));
+        let nobody = self.get(Self::NOBODY).detail.clone();
+        let spare = self.stat_blocks.get_mut(id as usize).map(|old| std::mem::replace(&mut old.detail, nobody));
+        let stat_block = self.resolver.resolve(tables, upgrades, key, spare);
+        self.furthest_vision = crate::lanes::greater(self.furthest_vision, stat_block.vision_radius);
         self.any_resists_buffs |= stat_block.immunities.cover_buffs();
-        match spare {
-            Some(spare) => *spare = stat_block,
-            None if is_new => self.stat_blocks.push(stat_block.into()),
-            None => self.stat_blocks[id as usize] = stat_block.into(),
+        match self.stat_blocks.get_mut(id as usize) {
+            Some(old) => *old = stat_block,
+            None => self.stat_blocks.push(stat_block),
         }
     }
 
     /// Touches only the stat blocks that differ, which between a battle and its last snapshot are few.
-    pub fn copy_from(&mut self, other: &Self) {
-        self.stat_blocks.truncate(other.stat_blocks.len());
-        let changed =
-            self.stat_blocks.iter_mut().zip(&other.stat_blocks).filter(|(ours, theirs)| !Arc::ptr_eq(ours, theirs));
-        changed.for_each(|(ours, theirs)| ours.clone_from(theirs));
+    pub fn copy_from(&mut self, other: &Self, same_rules: bool) {
+        self.stat_blocks.truncate(if same_rules { other.stat_blocks.len() } else { 0 });
+        for (id, ours) in
+            self.stat_blocks.iter_mut().enumerate().filter(|&(id, _)| self.digests[id] != other.digests[id])
+        {
+            ours.clone_from(&other.stat_blocks[id]);
+        }
         self.stat_blocks.extend_from_slice(&other.stat_blocks[self.stat_blocks.len()..]);
         self.digests.clone_from(&other.digests);
-        self.current.clone_from(&other.current);
-        self.hasher.clone_from(&other.hasher);
+        self.by_fingerprint.clone_from(&other.by_fingerprint);
         self.new_units.clear();
         self.free.clone_from(&other.free);
         self.upgrades.clone_from(&other.upgrades);
@@ -175,7 +169,7 @@ impl StatBlocks {
 
     /// A stat block that is not kept.
     pub fn preview(&self, tables: &Tables, key: StatKey) -> StatBlock {
-        Resolver::default().resolve(tables, self.upgrades[key.loadout.faction.index()].clone(), key, Vec::new())
+        Resolver::default().resolve(tables, self.upgrades[key.loadout.faction.index()].clone(), key, None)
     }
 
     pub fn upgrades(&self, faction: FactionId) -> &[(UpgradeId, u32)] {
@@ -194,7 +188,6 @@ impl StatBlocks {
         upgrades.sort_unstable();
         self.upgrades[faction.index()] = upgrades.into();
         self.new_units.clear();
-        self.current.retain(|id| self.stat_blocks[*id as usize].key.loadout.faction != faction);
     }
 
     /// Whether enough stat blocks have been made since the last collection to pay for a walk over `units`.
@@ -214,7 +207,7 @@ impl StatBlocks {
     /// Frees every stat block that is not marked.
     pub fn collect(&mut self, used: Vec<bool>) {
         self.marks = used;
-        self.current.retain(|id| self.marks[*id as usize]);
+        self.by_fingerprint.retain(|_, id| self.marks[*id as usize]);
         self.new_units.clear();
         self.free.clear();
         self.free.extend((0..self.stat_blocks.len() as u32).rev().filter(|&id| !self.marks[id as usize]));

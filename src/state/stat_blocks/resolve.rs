@@ -1,5 +1,7 @@
 //! Modifier resolution: sums each stat's modifiers, then combines them eight stats a vector.
 
+use super::block::Detail;
+use super::derive::Repertoires;
 use super::sources::Sources;
 use super::{Origin, StatBlock, StatBlocks, StatKey, Upgrades};
 use crate::lanes::{self, lesser, load, snap, snap_lanes, store, vectors};
@@ -7,6 +9,7 @@ use crate::limits::MAX_VALUE;
 use crate::rules::def::LinkMode;
 use crate::rules::tables::Tables;
 use crate::rules::{Definition, Modifier, Operation, StatId};
+use std::sync::Arc;
 use wide::f32x8;
 
 /// Scratch space, one item for each stat.
@@ -16,14 +19,24 @@ pub(super) struct Resolver {
     increases: Vec<f32>,
     products: Vec<f32>,
     sets: Vec<(i32, usize, Modifier)>,
+    repertoires: Repertoires,
 }
 
 impl Resolver {
-    /// `stats` lends its memory to the new stat block.
-    pub fn resolve(&mut self, tables: &Tables, upgrades: Upgrades, key: StatKey, mut stats: Vec<f32>) -> StatBlock {
-        let sources = Sources::of(tables, &upgrades, &key);
-        self.stats(tables, &key, &sources, &mut stats, |_, _, _| ());
-        StatBlock::derive(tables, &key, upgrades, &sources, stats)
+    /// `spare` lends its memory to the new stat block, if nothing else has it.
+    pub fn resolve(
+        &mut self,
+        tables: &Tables,
+        upgrades: Upgrades,
+        key: StatKey,
+        spare: Option<Arc<Detail>>,
+    ) -> StatBlock {
+        let mut detail = spare.filter(|spare| Arc::strong_count(spare) == 1).unwrap_or_default();
+        let (sources, own) =
+            (Sources::of(tables, &upgrades, &key), Arc::get_mut(&mut detail).expect("nothing else has it"));
+        self.stats(tables, &key, &sources, &mut own.stats, |_, _, _| ());
+        (own.key, own.upgrades) = (key.clone(), upgrades);
+        StatBlock::derive(tables, detail, &sources, &mut self.repertoires)
     }
 
     /// Fills `stats` with each stat's value and then each stat's scale, showing `witness` every modifier.

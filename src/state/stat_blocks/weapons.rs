@@ -1,8 +1,7 @@
 //! Weapons as one unit wields them.
 
-use super::StatBlock;
+use super::block::Detail;
 use super::sources::Sources;
-use crate::lanes::greater;
 use crate::limits::MAX_DISTANCE;
 use crate::rules::tables::{Tables, UnitFilter};
 use crate::rules::{Definition, Override, StatId, Time};
@@ -28,48 +27,42 @@ pub(crate) struct ResolvedWeapon {
     pub is_simple: bool,
 }
 
-impl StatBlock {
-    pub(super) fn derive_weapons(&mut self, tables: &Tables, sources: &Sources<'_>) {
-        let items = || self.key.loadout.items.iter().map(|item| &tables.items[item.index()]);
-        let keeps_own = items().all(|item| item.weapons.is_empty() || item.keeps_own_weapons);
-        let from_items =
-            |added| items().filter(move |item| item.keeps_own_weapons == added).flat_map(|item| &item.weapons);
-        let own = tables.kinds[self.kind.index()].weapons.iter().filter(|_| keeps_own);
-        let projectile =
-            sources.winner(|value| if let Override::Projectile(place) = value { Some(place) } else { None });
-        let weapons = from_items(false).chain(own).chain(from_items(true));
-        let weapons: SmallVec<[ResolvedWeapon; 1]> =
-            weapons.map(|&place| self.wield(tables, place, projectile)).collect();
-        self.longest_range = weapons.iter().map(|weapon| weapon.range).fold(0.0, greater);
-        self.weapon_layers = weapons.iter().fold(0, |layers, weapon| layers | weapon.targets.layers);
-        self.weapons = weapons;
-    }
+pub(super) fn weapons_of(tables: &Tables, detail: &Detail, sources: &Sources<'_>) -> SmallVec<[ResolvedWeapon; 1]> {
+    let items = || detail.key.loadout.items.iter().map(|item| &tables.items[item.index()]);
+    let keeps_own = items().all(|item| item.weapons.is_empty() || item.keeps_own_weapons);
+    let from_items = |added| items().filter(move |item| item.keeps_own_weapons == added).flat_map(|item| &item.weapons);
+    let own = tables.kinds[detail.key.loadout.kind.index()].weapons.iter().filter(|_| keeps_own);
+    let projectile = sources.winner(|value| if let Override::Projectile(place) = value { Some(place) } else { None });
+    from_items(false)
+        .chain(own)
+        .chain(from_items(true))
+        .map(|&place| wield(tables, detail, place, projectile))
+        .collect()
+}
 
-    fn wield(&self, tables: &Tables, place: u32, projectile: Option<u32>) -> ResolvedWeapon {
-        let (weapon, tuning) = (&tables.weapons[place as usize], &tables.tuning);
-        let range = self.applied(StatId::ATTACK_RANGE_BONUS).to(weapon.range).clamp(0.0, MAX_DISTANCE);
-        let interval = weapon
-            .interval
-            .scaled(1.0 / f64::from(self.haste()))
-            .max(weapon.interval.min(tuning.least_attack_interval));
-        let [windup, burst_every] =
-            [weapon.windup, weapon.burst_every].map(|time| time.scaled(interval.0 as f64 / weapon.interval.0 as f64));
-        let step = |place: u32| {
-            tables.projectiles[place as usize].step(|speed| self.offense.projectile_speed.to(speed), tables)
-        };
-        ResolvedWeapon {
-            weapon: place,
-            interval,
-            windup,
-            burst: weapon.burst,
-            burst_every,
-            recovery: interval - windup - burst_every.scaled((weapon.burst - 1).into()),
-            range: self.radius + range + tuning.range_padding,
-            min_range: if weapon.min_range > 0.0 { self.radius + weapon.min_range } else { 0.0 },
-            targets: weapon.targets,
-            projectile: projectile.or(weapon.projectile).map(|place| (step(place), place)),
-            prevent_overkill: weapon.prevent_overkill,
-            is_simple: weapon.min_range == 0.0 && weapon.arc.is_none(),
-        }
+fn wield(tables: &Tables, detail: &Detail, place: u32, projectile: Option<u32>) -> ResolvedWeapon {
+    let (weapon, tuning) = (&tables.weapons[place as usize], &tables.tuning);
+    let radius = tables.kinds[detail.key.loadout.kind.index()].radius;
+    let range = detail.applied(StatId::ATTACK_RANGE_BONUS).to(weapon.range).clamp(0.0, MAX_DISTANCE);
+    let interval =
+        weapon.interval.scaled(1.0 / f64::from(detail.haste())).max(weapon.interval.min(tuning.least_attack_interval));
+    let [windup, burst_every] =
+        [weapon.windup, weapon.burst_every].map(|time| time.scaled(interval.0 as f64 / weapon.interval.0 as f64));
+    let step = |place: u32| {
+        tables.projectiles[place as usize].step(|speed| detail.applied(StatId::PROJECTILE_SPEED).to(speed), tables)
+    };
+    ResolvedWeapon {
+        weapon: place,
+        interval,
+        windup,
+        burst: weapon.burst,
+        burst_every,
+        recovery: interval - windup - burst_every.scaled((weapon.burst - 1).into()),
+        range: radius + range + tuning.range_padding,
+        min_range: if weapon.min_range > 0.0 { radius + weapon.min_range } else { 0.0 },
+        targets: weapon.targets,
+        projectile: projectile.or(weapon.projectile).map(|place| (step(place), place)),
+        prevent_overkill: weapon.prevent_overkill,
+        is_simple: weapon.min_range == 0.0 && weapon.arc.is_none(),
     }
 }

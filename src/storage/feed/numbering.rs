@@ -54,7 +54,7 @@ impl Numbering {
     }
 
     fn find_outline(&mut self, id: u32, facts: &Facts) -> u32 {
-        let key = &facts.stat_blocks.get(id).key;
+        let key = facts.stat_blocks.get(id).key();
         let outline @ (kind, faction, charmed_by) = (key.loadout.kind, key.loadout.faction, key.condition.charmed_by);
         self.outlines_by_key.get(&outline).copied().unwrap_or_else(|| {
             let (loadout, condition) =
