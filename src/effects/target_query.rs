@@ -90,11 +90,15 @@ impl<'a> TargetQuery<'a> {
     /// Whether it would choose a body of its own accord.
     #[inline(always)]
     pub fn wants(&self, body: &Body) -> bool {
-        let doomed = || {
-            self.weapons.iter().all(|weapon| weapon.prevent_overkill)
-                && self.scene.survey.margin[body.row as usize] <= 0
-        };
-        self.can_hit(body) && !(self.scene.tables.prevents_overkill && doomed()) && self.sees(body)
+        self.can_hit(body) && !self.is_doomed(body) && self.sees(body)
+    }
+
+    /// Whether it leaves a body to the shots that are on their way.
+    #[inline(always)]
+    pub fn is_doomed(&self, body: &Body) -> bool {
+        self.scene.tables.prevents_overkill
+            && self.weapons.iter().all(|weapon| weapon.prevent_overkill)
+            && self.scene.survey.margin[body.row as usize] <= 0
     }
 
     pub fn priority(&self, body: &Body) -> f32 {

@@ -78,7 +78,7 @@ impl Engine {
                 Damage,
                 damage::resolve(
                     chunk,
-                    inboxes.iter().map(|inbox| inbox.hits.for_chunk(number)),
+                    inboxes.iter().flat_map(|inbox| inbox.hits.for_chunk(number)),
                     &mut scratch.batch,
                     &mut scratch.sorter
                 )
@@ -86,7 +86,7 @@ impl Engine {
             timed!(stopwatch, Grants, {
                 delivery::deliver(
                     chunk,
-                    inboxes.iter().map(|inbox| inbox.deliveries.for_chunk(number)),
+                    inboxes.iter().flat_map(|inbox| inbox.deliveries.for_chunk(number)),
                     &mut scratch.grants,
                     &mut scratch.sorter,
                 );

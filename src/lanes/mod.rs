@@ -7,7 +7,7 @@ mod prefetch;
 
 pub(crate) use marks::Marks;
 pub(crate) use mask::{Mask, has_any, le, lt, pack, same};
-pub(crate) use prefetch::{pipelined, prefetch, prefetch_all};
+pub(crate) use prefetch::{pipelined, prefetch, prefetch_all, prefetch_lines};
 
 use bytemuck::{Pod, cast};
 use glam::Vec2;

@@ -1,5 +1,7 @@
 //! Asks for memory ahead of use. The rows that a pass marks are too sparse for the hardware to guess.
 
+use std::ops::Range;
+
 const CACHE_LINE: usize = 64;
 
 /// Starts loading the cache line at an item's address. It need not be a valid item.
@@ -24,13 +26,22 @@ pub(crate) fn prefetch<T>(column: &[T], row: usize) {
     }
 }
 
-/// Starts loading the whole of something large.
+/// Starts loading the first bytes of something that starts a cache line.
 #[inline(always)]
-pub(crate) fn prefetch_all<T: ?Sized>(item: &T) {
+pub(crate) fn prefetch_lines<T>(item: &T, len: usize) {
     let start = std::ptr::from_ref(item).cast::<u8>();
-    (0..size_of_val(item) + CACHE_LINE - 1)
-        .step_by(CACHE_LINE)
-        .for_each(|offset| prefetch_line(start.wrapping_add(offset)));
+    (0..len).step_by(CACHE_LINE).for_each(|offset| prefetch_line(start.wrapping_add(offset)));
+}
+
+/// Starts loading the whole of a list.
+#[inline(always)]
+pub(crate) fn prefetch_all<T>(items: &[T]) {
+    let Range { start, end } = items.as_ptr_range();
+    let mut line = start.cast::<u8>().map_addr(|address| address & !(CACHE_LINE - 1));
+    while line < end.cast() {
+        prefetch_line(line);
+        line = line.wrapping_add(CACHE_LINE);
+    }
 }
 
 /// Visits each item, having shown it to `ahead` a few visits earlier.

@@ -5,6 +5,7 @@ use super::{DamageSource, Dice, Provenance, StatBlocks, UnitId};
 use crate::rules::tables::Form;
 use glam::Vec2;
 use std::cmp::Ordering;
+use std::ops::Range;
 
 record! {
     /// Who is behind a hit or a buff. Stat blocks never change, so this keeps the faction and attack numbers
@@ -101,15 +102,17 @@ impl Message for Delivery {
     }
 }
 
+/// Messages lie in the order of posting, so the memory is that of the busiest wave and not of each chunk's busiest.
 pub(crate) struct Bins<T> {
-    bins: Vec<Vec<T>>,
+    messages: Vec<T>,
+    /// For each chunk, its stretches of the messages. Neighbours fight each other, so these are long.
+    runs: Vec<Vec<Range<u32>>>,
     chunk_shift: u32,
-    len: usize,
 }
 
 impl<T> Default for Bins<T> {
     fn default() -> Self {
-        Self { bins: Vec::new(), chunk_shift: 0, len: 0 }
+        Self { messages: Vec::new(), runs: Vec::new(), chunk_shift: 0 }
     }
 }
 
@@ -117,32 +120,41 @@ impl<T: Message> Bins<T> {
     /// Only while empty. `chunk_rows` is a power of two.
     pub fn fit(&mut self, chunks: usize, chunk_rows: usize) {
         self.chunk_shift = chunk_rows.trailing_zeros();
-        if self.bins.len() < chunks {
-            self.bins.resize_with(chunks, Vec::new);
+        if self.runs.len() < chunks {
+            self.runs.resize_with(chunks, Vec::new);
         }
     }
 
     #[inline(always)]
     pub fn post(&mut self, message: T) {
-        self.bins[(message.row() >> self.chunk_shift) as usize].push(message);
-        self.len += 1;
+        let (runs, place) = (&mut self.runs[(message.row() >> self.chunk_shift) as usize], self.messages.len() as u32);
+        match runs.last_mut() {
+            Some(run) if run.end == place => run.end += 1,
+            _ => runs.push(place..place + 1),
+        }
+        self.messages.push(message);
     }
 
     pub fn len(&self) -> usize {
-        self.len
+        self.messages.len()
     }
 
-    pub fn for_chunk(&self, chunk: usize) -> &[T] {
-        &self.bins[chunk]
+    pub fn for_chunk(&self, chunk: usize) -> impl Iterator<Item = &[T]> {
+        self.runs[chunk].iter().map(|run| &self.messages[run.start as usize..run.end as usize])
+    }
+
+    fn is_for(&self, chunk: usize) -> bool {
+        !self.runs[chunk].is_empty()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &T> {
-        self.bins.iter().flatten()
+        self.messages.iter()
     }
 
     pub fn clear(&mut self) {
-        if std::mem::take(&mut self.len) > 0 {
-            self.bins.iter_mut().for_each(Vec::clear);
+        if !self.messages.is_empty() {
+            self.messages.clear();
+            self.runs.iter_mut().for_each(Vec::clear);
         }
     }
 }
@@ -201,10 +213,16 @@ impl Broadcasts {
     }
 
     pub fn clear(&mut self) {
-        if std::mem::take(&mut self.len) > 0 {
-            for (messages, rows) in &mut self.bins {
-                messages.clear();
-                rows.clear();
+        // Every aura of an army that has just been spawned pulses at once, and never again.
+        const SURGE: usize = 1 << 20;
+        match std::mem::take(&mut self.len) {
+            0 => {}
+            SURGE.. => self.bins.fill_with(Default::default),
+            _ => {
+                for (messages, rows) in &mut self.bins {
+                    messages.clear();
+                    rows.clear();
+                }
             }
         }
     }
@@ -230,9 +248,7 @@ impl Mail {
     }
 
     pub fn is_for(&self, chunk: usize) -> bool {
-        !self.hits.for_chunk(chunk).is_empty()
-            || !self.deliveries.for_chunk(chunk).is_empty()
-            || self.broadcasts.count_for(chunk) > 0
+        self.hits.is_for(chunk) || self.deliveries.is_for(chunk) || self.broadcasts.count_for(chunk) > 0
     }
 
     pub fn fit(&mut self, chunks: usize, chunk_rows: usize) {

@@ -41,14 +41,17 @@ pub(crate) enum Latch {
 choices!(Latch { 0: Neither, 1: Below, 2: Above });
 
 impl PoolState {
+    #[inline(always)]
     pub fn new(pool: PoolId) -> Self {
         Self { pool, ..Self::blank() }
     }
 
+    #[inline(always)]
     pub fn is_immune(&self, pool: &Pool, now: u32) -> bool {
         self.immune || self.changed_at.is_some_and(|tick| now < tick + pool.immune_ticks)
     }
 
+    #[inline(always)]
     pub fn of(states: &[Self], pool: PoolId) -> Self {
         states.iter().copied().find(|state| state.pool == pool).unwrap_or(Self::new(pool))
     }

@@ -5,13 +5,15 @@ use super::{Bodies, Facts, Internals, Split};
 use crate::lanes::prefetch;
 
 bitflags::bitflags! {
-    /// What a pass reads of a unit, besides its stat block.
+    /// What a pass reads of a unit, besides its conduct.
     #[derive(Clone, Copy)]
     pub(crate) struct Reads: u8 {
         const BUFFS = 1;
         const POOLS = 2;
         const TIMERS = 4;
         const THREAT = 8;
+        /// The rest of its stat block.
+        const NUMBERS = 16;
     }
 }
 
@@ -36,7 +38,7 @@ impl Internals<'_> {
             prefetch(self.pool_value, at * pools);
             prefetch(self.pool_max, at * pools);
         }
-        facts.stat_blocks.prefetch(rows.map(|at| stat_blocks[at]));
+        facts.stat_blocks.prefetch(rows.map(|at| stat_blocks[at]), reads.contains(Reads::NUMBERS));
         buffs.into_iter().for_each(|load| load());
         pool_states.into_iter().for_each(|load| load());
         timers.into_iter().for_each(|load| load());

@@ -92,7 +92,7 @@ impl<'a> RunningTimers<'a> {
     }
 
     /// The one of a key that ends first.
-    #[inline]
+    #[inline(always)]
     pub fn first(self, key: TimerKey) -> Option<&'a Timer> {
         self.all(key).min_by_key(|timer| timer.until)
     }

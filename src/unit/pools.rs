@@ -46,6 +46,7 @@ pub(crate) fn watches(unit: &Actor<'_, '_>, pool: &Pool) -> bool {
     unit.stat_block.watched_pools >> pool.id.number() & 1 == 1
 }
 
+#[inline(always)]
 pub(crate) fn state_of(unit: &Actor<'_, '_>, pool: PoolId) -> PoolState {
     PoolState::of(if unit.has(flag::HAS_POOL_STATES) { &unit.me.pool_states[unit.at] } else { &[] }, pool)
 }
@@ -62,6 +63,7 @@ pub(crate) fn edit_state(unit: &mut Actor<'_, '_>, pool: PoolId, edit: impl FnOn
 }
 
 /// Whether a pool ignores changes for now.
+#[inline(always)]
 pub(crate) fn is_sealed(unit: &Actor<'_, '_>, pool: &Pool) -> bool {
     let state = state_of(unit, pool.id);
     !state.enabled || state.is_immune(pool, unit.facts.now)

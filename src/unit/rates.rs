@@ -10,17 +10,28 @@ use crate::state::UnitId;
 /// Sets each pool's rate for the coming tick, and has the unit visited before one must change.
 #[inline]
 pub(crate) fn set_rates(unit: &mut Actor<'_, '_>) {
-    let (dead, tended) = (unit.is_dead(), pools::is_tended(unit));
     for pool in &unit.kind().pools {
-        let regen = unit.stat_block.pool(unit.tables, pool).regen;
-        let regen =
-            if pool.regen_mode == RegenMode::None { 0.0 } else { snap(regen * unit.tables.tuning.tick_seconds) };
-        *pools::cells(unit, pool).rate = match (dead, tended) {
-            (true, _) => 0.0,
-            (false, false) => regen,
-            (false, true) if is_plain(unit, pool) => regen,
-            (false, true) => tended_rate(unit, pool, regen),
-        };
+        *pools::cells(unit, pool).rate = next_rate(unit, pool);
+    }
+}
+
+/// The same before this tick's regeneration, which needs the old rates: a change is left for the tick's end.
+pub(crate) fn check_rates(unit: &mut Actor<'_, '_>) {
+    for pool in &unit.kind().pools {
+        if next_rate(unit, pool) != *pools::cells(unit, pool).rate {
+            unit.unsettle();
+        }
+    }
+}
+
+#[inline(always)]
+fn next_rate(unit: &mut Actor<'_, '_>, pool: &Pool) -> f32 {
+    let regen = unit.stat_block.pool(unit.tables, pool).regen;
+    let regen = if pool.regen_mode == RegenMode::None { 0.0 } else { snap(regen * unit.tables.tuning.tick_seconds) };
+    match unit.is_dead() {
+        true => 0.0,
+        false if !pools::is_tended(unit) || is_plain(unit, pool) => regen,
+        false => tended_rate(unit, pool, regen),
     }
 }
 

@@ -44,7 +44,7 @@ impl<'r> Settler<'_, 'r> {
                 self.facts,
                 bodies,
                 due.iter().map(|&at| at as usize),
-                Reads::BUFFS | Reads::POOLS | Reads::TIMERS,
+                Reads::BUFFS | Reads::POOLS | Reads::TIMERS | Reads::NUMBERS,
             );
             pipelined(
                 self,

@@ -49,8 +49,11 @@ pub(crate) fn resolve<'m>(
         prefetch(chunk.scene.bodies.id, hit.victim as usize);
         chunk.scene.facts.ids.prefetch(hit.dealer.id);
     }
-    chunk.prefetch(batch.hits.iter().map(|hit| hit.victim as usize - first), Reads::POOLS | Reads::THREAT);
-    chunk.scene.facts.stat_blocks.prefetch(batch.hits.iter().map(|hit| hit.dealer.stat_block));
+    chunk.prefetch(
+        batch.hits.iter().map(|hit| hit.victim as usize - first),
+        Reads::POOLS | Reads::THREAT | Reads::NUMBERS,
+    );
+    chunk.scene.facts.stat_blocks.prefetch(batch.hits.iter().map(|hit| hit.dealer.stat_block), true);
     let order = sorter.order(&batch.hits, first..first + chunk.me.len(), &chunk.scene.facts.stat_blocks);
     let Batch { hits, entries, lanes } = batch;
     gather::gather(chunk.scene, hits, order, entries, lanes);

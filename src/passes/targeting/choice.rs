@@ -6,7 +6,7 @@ use crate::lanes::{self, greater};
 use crate::rules::def::Control;
 use crate::space::{Body, Index};
 use crate::state::events::Removal;
-use crate::state::{OrderKind, StatBlock, category, flag};
+use crate::state::{OrderKind, StatBlock, UnitId, category, flag};
 use crate::unit::{Actor, buffs, conduct, orders, roaming, targets};
 use glam::Vec2;
 
@@ -79,8 +79,8 @@ fn choose(
     urgent: bool,
 ) -> Option<Body> {
     let (at, stat_block) = (unit.at, unit.stat_block);
-    if let Some(top) = rivals::top_rival(unit, scene, query, held) {
-        take_target(scene, unit, query, &top);
+    if let Some((id, top)) = rivals::top_rival(unit, scene, query, held) {
+        take_target(unit, query, id, &top);
         unit.set(flag::PROVOKED, true);
         return Some(top);
     }
@@ -106,7 +106,7 @@ fn choose(
     };
     match chosen {
         Some(body) if held.is_some_and(|held| held.row == body.row) => {}
-        Some(body) => take_target(scene, unit, query, &body),
+        Some(body) => take_target(unit, query, scene.bodies.id[body.row as usize], &body),
         None => {
             targets::drop_target(unit);
             let interval = scene.tables.tuning.scan_ticks;
@@ -124,9 +124,9 @@ fn choose(
 }
 
 #[inline(always)]
-fn take_target(scene: Scene<'_>, unit: &mut Actor<'_, '_>, query: &TargetQuery<'_>, body: &Body) {
+fn take_target(unit: &mut Actor<'_, '_>, query: &TargetQuery<'_>, id: UnitId, body: &Body) {
     unit.set(flag::PROVOKED, false);
-    targets::set_target(unit, scene.bodies.id[body.row as usize], body.row);
+    targets::set_target(unit, id, body.row);
     engage(query, unit, body);
 }
 

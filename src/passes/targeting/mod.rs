@@ -67,9 +67,10 @@ pub(crate) fn aim(chunk: &mut Chunk<'_, '_>, marks: &mut Marks, aims: &mut Aims,
     };
     if scene.tables.has_threat {
         chunk.prefetch(rows.iter().map(|&at| at as usize), Reads::THREAT);
-        rows.iter()
-            .flat_map(|&at| &chunk.me.threat[at as usize])
-            .for_each(|entry| scene.facts.ids.prefetch(entry.rival));
+        for &at in rows {
+            chunk.me.threat[at as usize].iter().for_each(|entry| scene.facts.ids.prefetch(entry.rival));
+            prefetch(bodies.radius, chunk.me.target_row[at as usize] as usize);
+        }
     }
     let mut visit = |chunk: &mut Chunk<'_, '_>, rows: &[u32]| {
         chunk.visit(rows, ahead, |unit| {

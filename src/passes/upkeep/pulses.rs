@@ -21,10 +21,13 @@ pub(crate) fn pulse(chunk: &mut Chunk<'_, '_>, rows: &[u32]) {
             pulse_buffs(scene, unit);
         }
         // A pool's rate, and a corpse's timer, are for the end of the tick to look at.
-        if unit.is_dead() || pools::is_tended(unit) {
+        if unit.is_dead() || unit.stat_block.watched_pools != 0 {
             tend_pools(scene, unit);
         } else if !unit.has(flag::STALE) {
             schedule::all(unit);
+            if pools::is_tended(unit) {
+                rates::check_rates(unit);
+            }
         }
     });
 }

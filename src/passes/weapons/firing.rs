@@ -35,7 +35,7 @@ pub(crate) fn fire(chunk: &mut Chunk<'_, '_>, marks: &mut Marks, aims: &Aims) {
         prefetch(bodies.id, me.target_row[at] as usize);
         prefetch(bodies.radius, me.target_row[at] as usize);
     };
-    scene.facts.stat_blocks.prefetch(rows.iter().map(|&at| scene.bodies.stat_block[me.first + at as usize]));
+    scene.facts.stat_blocks.prefetch(rows.iter().map(|&at| scene.bodies.stat_block[me.first + at as usize]), true);
     chunk.visit(rows, ahead, |unit| {
         if unit.has(flag::ATTACKS_GROUND) { attack_ground(unit, scene) } else { fire_all(unit, scene) }
     });

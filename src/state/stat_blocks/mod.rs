@@ -15,7 +15,7 @@ pub(crate) use key::{Condition, Loadout, StatKey};
 pub use sources::Origin;
 pub(crate) use weapons::ResolvedWeapon;
 
-use crate::lanes::prefetch_all;
+use crate::lanes::prefetch_lines;
 use crate::rules::tables::Tables;
 use crate::rules::{Definition, FactionId, KindId, UpgradeId};
 use block::Fingerprint;
@@ -95,12 +95,13 @@ impl StatBlocks {
         if wanted == passing { Some(held) } else { self.by_fingerprint.get(&[lasting, wanted]).copied() }
     }
 
-    /// Starts loading a whole block. A few stay in the cache by themselves.
+    /// Starts loading some blocks, or only their conduct. A few stay in the cache by themselves.
     #[inline(always)]
-    pub fn prefetch(&self, ids: impl Iterator<Item = u32>) {
+    pub fn prefetch(&self, ids: impl Iterator<Item = u32>, whole: bool) {
         const FEW: usize = 512;
         if self.stat_blocks.len() > FEW {
-            ids.for_each(|id| prefetch_all(self.get(id)));
+            let len = if whole { size_of::<StatBlock>() } else { size_of::<block::Conduct>() };
+            ids.for_each(|id| prefetch_lines(self.get(id), len));
         }
     }
 
