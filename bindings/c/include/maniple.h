@@ -2214,10 +2214,10 @@ ManipleStatus maniple_rules_from_file(const char *path, struct ManipleRules **ru
 // Frees the handle, if it is not null. Battles keep the rules that they run by.
 ManipleStatus maniple_rules_free(struct ManipleRules *rules);
 
-// Finds the id of a name. Ids belong to one rule set: look them up once, and keep them.
+// Finds the id of a name. Look ids up once, and keep them.
 ManipleStatus maniple_rules_find(const struct ManipleRules *rules, ManipleSort sort, const char *name, uint16_t *id);
 
-// Counts the definitions of a sort. Their ids run from 0.
+// Counts the definitions of a sort. Their ids run from 0. One that a swap of rules removed keeps its id, with no name.
 ManipleStatus maniple_rules_count(const struct ManipleRules *rules, ManipleSort sort, size_t *count);
 
 // Gives the names and description of a definition.
@@ -2256,7 +2256,10 @@ ManipleStatus maniple_battle_save(const struct ManipleBattle *battle, struct Man
 // Replaces the battle with a saved one, under its present rules. Threads, hooks and subscriptions stay.
 ManipleStatus maniple_battle_load(struct ManipleBattle *battle, const uint8_t *save, size_t length);
 
-// Goes on under other rules. Ids of definitions may change, so look them up again.
+// Goes on under other rules. Each id that you kept still means its name, and is an error if that is gone.
+//
+// The new handle takes over the battle's ids, so look up new names after this call. If it has given out ids of its
+// own already, or a battle was made from it, the battle takes over those instead.
 ManipleStatus maniple_battle_swap_rules(struct ManipleBattle *battle, const struct ManipleRules *rules);
 
 // Starts the battle that a TOML file of rules and armies describes. Unless `units` is 0, it scales the armies to
@@ -2376,7 +2379,7 @@ ManipleStatus maniple_unit_threat(const struct ManipleBattle *battle,
                                   size_t capacity,
                                   size_t *count);
 
-// Gives every unit's id, position, health and more. Nothing is copied.
+// Gives every unit's id, position, health and more. Only the kinds and factions are copied.
 ManipleStatus maniple_battle_columns(const struct ManipleBattle *battle, struct ManipleColumns *columns);
 
 // Lists the shots in flight, in an order that may differ between machines.

@@ -3,18 +3,25 @@
 use crate::arguments::{create, destroy, fill, offer};
 use crate::events::checked_kinds;
 use crate::ids::EventMask;
+use crate::numbering::Numbering;
 use crate::rules::Rules;
 use crate::session::{Fight, Session};
 use crate::status::{Checked, Failure, Status, guard};
 use crate::values::Text;
-use std::sync::{RwLock, TryLockError};
+use std::sync::{PoisonError, RwLock, TryLockError};
 
 /// One fight, stepped at a fixed rate.
 pub struct Battle(RwLock<Session>);
 
+impl Battle {
+    pub(crate) fn new(fight: Fight, numbering: &Numbering) -> Self {
+        Self(RwLock::new(Session::new(fight, numbering.clone())))
+    }
+}
+
 impl From<Fight> for Battle {
     fn from(fight: Fight) -> Self {
-        Self(RwLock::new(Session::new(fight)))
+        Self::new(fight, &Numbering::default())
     }
 }
 
@@ -33,12 +40,23 @@ impl<Guard> From<TryLockError<Guard>> for Failure {
 
 /// Runs a call that others may read beside.
 pub(crate) unsafe fn read(battle: *const Battle, body: impl FnOnce(&maniple::Battle) -> Checked) -> Status {
-    guard(|| body(given!(battle).0.try_read()?.fight.battle()))
+    read_session(battle, |session| body(session.fight.battle()))
+}
+
+pub(crate) unsafe fn read_session(battle: *const Battle, body: impl FnOnce(&Session) -> Checked) -> Status {
+    guard(|| {
+        let session = given!(battle).0.try_read()?;
+        session.numbering.during(|| body(&session))
+    })
 }
 
 /// Runs a call that needs the handle to itself.
 pub(crate) unsafe fn hold(battle: *mut Battle, body: impl FnOnce(&mut Session) -> Checked) -> Status {
-    guard(|| body(&mut *given!(battle).0.try_write()?))
+    guard(|| {
+        let mut session = given!(battle).0.try_write()?;
+        session.numbered.get_mut().unwrap_or_else(PoisonError::into_inner).are_current = false;
+        session.numbering.clone().during(|| body(&mut session))
+    })
 }
 
 /// Runs a call that changes the battle.
@@ -107,8 +125,9 @@ pub unsafe extern "C" fn maniple_battle_new(
 ) -> Status {
     guard(|| {
         create(out!(battle), || {
-            let battle = maniple::Battle::new(given!(rules).0.clone(), given!(config).checked()?)?;
-            Ok(Fight::Plain(Box::new(battle)).into())
+            let rules = given!(rules);
+            let battle = maniple::Battle::new(rules.rules.clone(), given!(config).checked()?)?;
+            Ok(Battle::new(Fight::Plain(Box::new(battle)), rules.numbering()))
         })
     })
 }
@@ -170,7 +189,9 @@ pub unsafe extern "C" fn maniple_battle_ticks_due(
 /// Makes a new handle to the battle's rules, for the caller to free.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_battle_rules(battle: *const Battle, rules: *mut *mut Rules) -> Status {
-    read(battle, |battle| create(out!(rules), || Ok(Rules(battle.rules().clone()))))
+    read(battle, |battle| {
+        create(out!(rules), || Ok(Rules { rules: battle.rules().clone(), numbering: Numbering::in_force().into() }))
+    })
 }
 
 /// Gives how many ticks have run.

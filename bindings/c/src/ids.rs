@@ -1,7 +1,6 @@
 //! The ids of definitions. C# declares its own types of these names, so that its compiler tells them apart.
 
-use crate::status::{Checked, Failure, Status};
-use maniple::Definition;
+pub(crate) use crate::numbering::{id, number, number_or_none};
 
 /// Stands where there is no definition, as for a hit that no ability caused.
 pub const NO_ID: u16 = 0xFFFF;
@@ -38,18 +37,3 @@ pub type CustomEffectId = u16;
 pub type ResourceId = u16;
 /// Any of `ManipleEventKinds`, joined with `|`.
 pub type EventMask = u32;
-
-pub(crate) fn id<Id: Definition>(rules: &maniple::Rules, number: u16) -> Checked<Id> {
-    rules.nth(number.into()).ok_or_else(|| {
-        let sort = std::any::type_name::<Id>().rsplit("::").next().unwrap_or_default();
-        Failure(Status::UnknownDefinition, format!("these rules have no {sort} {number}"))
-    })
-}
-
-pub(crate) fn number(id: impl Definition) -> u16 {
-    id.index() as u16
-}
-
-pub(crate) fn number_or_none(id: Option<impl Definition>) -> u16 {
-    id.map_or(NO_ID, number)
-}

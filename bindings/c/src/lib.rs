@@ -13,6 +13,7 @@
 
 #[macro_use]
 mod arguments;
+mod numbering;
 mod session;
 
 pub mod battle;

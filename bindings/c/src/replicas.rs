@@ -56,7 +56,10 @@ pub unsafe extern "C" fn maniple_feed_catch_up(feed: *const Feed, update: *mut B
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_battle_new_replica(rules: *const Rules, battle: *mut *mut Battle) -> Status {
     guard(|| {
-        create(out!(battle), || Ok(Fight::Replica(Box::new(maniple::Replica::new(given!(rules).0.clone()))).into()))
+        create(out!(battle), || {
+            let rules = given!(rules);
+            Ok(Battle::new(Fight::Replica(Box::new(maniple::Replica::new(rules.rules.clone()))), rules.numbering()))
+        })
     })
 }
 

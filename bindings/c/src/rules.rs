@@ -2,14 +2,36 @@
 
 use crate::arguments::{create, destroy, utf8};
 use crate::ids::{id, number};
+use crate::numbering::{ForSort, Numbered, Numbering, count, for_sort};
 use crate::status::{Checked, Failure, Status, guard};
 use crate::values::Text;
 use bytemuck::CheckedBitPattern;
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::sync::OnceLock;
 
 /// A validated rule set. Any number of battles and threads can share one.
-pub struct Rules(pub(crate) maniple::Rules);
+pub struct Rules {
+    pub(crate) rules: maniple::Rules,
+    /// Settled once the handle gives out an id, or a battle takes it.
+    pub(crate) numbering: OnceLock<Numbering>,
+}
+
+impl From<maniple::Rules> for Rules {
+    fn from(rules: maniple::Rules) -> Self {
+        Self { rules, numbering: OnceLock::new() }
+    }
+}
+
+impl Rules {
+    pub(crate) fn numbering(&self) -> &Numbering {
+        self.numbering.get_or_init(Numbering::default)
+    }
+
+    fn ask<'a, T, Job: ForSort<T>>(&'a self, sort: Sort, job: impl FnOnce(&'a maniple::Rules) -> Job) -> T {
+        self.numbering().during(|| for_sort(sort, job(&self.rules)))
+    }
+}
 
 /// A sort of definition.
 #[derive(Clone, Copy, CheckedBitPattern)]
@@ -58,40 +80,31 @@ pub struct Info {
     pub description: Text,
 }
 
-/// What rules can be asked about one sort.
-struct Lookup {
-    find: fn(&maniple::Rules, &str) -> Result<u16, maniple::RulesError>,
-    count: fn(&maniple::Rules) -> usize,
-    info: fn(&maniple::Rules, u16) -> Checked<Option<&maniple::Info>>,
-}
+struct Find<'a>(&'a maniple::Rules, &'a str);
 
-impl Lookup {
-    fn of<Id: maniple::Definition>() -> Self {
-        Self {
-            find: |rules, name| rules.find::<Id>(name).map(number),
-            count: |rules| rules.all::<Id>().len(),
-            info: |rules, number| Ok(rules.info::<Id>(id(rules, number)?)),
-        }
+impl ForSort<Result<u16, maniple::RulesError>> for Find<'_> {
+    fn run<Id: Numbered>(self) -> Result<u16, maniple::RulesError> {
+        self.0.find::<Id>(self.1).map(number)
     }
 }
 
-fn lookup(sort: Sort) -> Lookup {
-    match sort {
-        Sort::Kind => Lookup::of::<maniple::KindId>(),
-        Sort::Faction => Lookup::of::<maniple::FactionId>(),
-        Sort::Buff => Lookup::of::<maniple::BuffId>(),
-        Sort::Item => Lookup::of::<maniple::ItemId>(),
-        Sort::Upgrade => Lookup::of::<maniple::UpgradeId>(),
-        Sort::Effect => Lookup::of::<maniple::EffectId>(),
-        Sort::Stat => Lookup::of::<maniple::StatId>(),
-        Sort::Pool => Lookup::of::<maniple::PoolId>(),
-        Sort::Tag => Lookup::of::<maniple::TagId>(),
-        Sort::DamageType => Lookup::of::<maniple::DamageTypeId>(),
-        Sort::AttackType => Lookup::of::<maniple::AttackTypeId>(),
-        Sort::ArmorType => Lookup::of::<maniple::ArmorTypeId>(),
-        Sort::Ability => Lookup::of::<maniple::AbilityId>(),
-        Sort::CustomEffect => Lookup::of::<maniple::CustomEffectId>(),
-        Sort::Resource => Lookup::of::<maniple::ResourceId>(),
+struct Count<'a>(&'a maniple::Rules);
+
+impl ForSort<usize> for Count<'_> {
+    fn run<Id: Numbered>(self) -> usize {
+        count::<Id>(self.0)
+    }
+}
+
+struct Describe<'a>(&'a maniple::Rules, u16);
+
+impl<'a> ForSort<Checked<Option<&'a maniple::Info>>> for Describe<'a> {
+    fn run<Id: Numbered>(self) -> Checked<Option<&'a maniple::Info>> {
+        let Self(rules, number) = self;
+        match id::<Id>(rules, number) {
+            Err(_) if usize::from(number) < count::<Id>(rules) => Ok(None),
+            found => Ok(rules.info(found?)),
+        }
     }
 }
 
@@ -101,7 +114,7 @@ pub unsafe extern "C" fn maniple_rules_from_toml(toml: *const c_char, length: us
     guard(|| {
         create(out!(rules), || {
             let text = utf8(bytemuck::cast_slice(list!(toml, length)), "toml")?;
-            Ok(Rules(maniple::Rules::from_toml(text)?))
+            Ok(maniple::Rules::from_toml(text)?.into())
         })
     })
 }
@@ -109,7 +122,7 @@ pub unsafe extern "C" fn maniple_rules_from_toml(toml: *const c_char, length: us
 /// Loads the rules of a file on disk, and of the files that it lists under `include`. The path is UTF-8.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_rules_from_file(path: *const c_char, rules: *mut *mut Rules) -> Status {
-    guard(|| create(out!(rules), || Ok(Rules(maniple::Rules::from_file(name!(path))?))))
+    guard(|| create(out!(rules), || Ok(maniple::Rules::from_file(name!(path))?.into())))
 }
 
 /// Frees the handle, if it is not null. Battles keep the rules that they run by.
@@ -118,7 +131,7 @@ pub unsafe extern "C" fn maniple_rules_free(rules: *mut Rules) -> Status {
     guard(|| destroy(rules))
 }
 
-/// Finds the id of a name. Ids belong to one rule set: look them up once, and keep them.
+/// Finds the id of a name. Look ids up once, and keep them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_rules_find(
     rules: *const Rules,
@@ -127,20 +140,21 @@ pub unsafe extern "C" fn maniple_rules_find(
     id: *mut u16,
 ) -> Status {
     guard(|| {
-        let found = (lookup(choice!(sort)).find)(&given!(rules).0, name!(name));
+        let name = name!(name);
+        let found = given!(rules).ask(choice!(sort), |rules| Find(rules, name));
         out!(id).write(found.map_err(|error| Failure(Status::UnknownDefinition, error.to_string()))?);
         Ok(())
     })
 }
 
-/// Counts the definitions of a sort. Their ids run from 0.
+/// Counts the definitions of a sort. Their ids run from 0. One that a swap of rules removed keeps its id, with no name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_rules_count(
     rules: *const Rules,
     sort: MaybeUninit<Sort>,
     count: *mut usize,
 ) -> Status {
-    guard(|| Ok(_ = out!(count).write((lookup(choice!(sort)).count)(&given!(rules).0))))
+    guard(|| Ok(_ = out!(count).write(given!(rules).ask(choice!(sort), Count))))
 }
 
 /// Gives the names and description of a definition.
@@ -152,7 +166,7 @@ pub unsafe extern "C" fn maniple_rules_info(
     info: *mut Info,
 ) -> Status {
     guard(|| {
-        let found = (lookup(choice!(sort)).info)(&given!(rules).0, id)?;
+        let found = given!(rules).ask(choice!(sort), |rules| Describe(rules, id))?;
         let text = |field: fn(&maniple::Info) -> &str| found.map_or("", field).into();
         out!(info).write(Info {
             name: text(|info| &info.name),
@@ -166,13 +180,13 @@ pub unsafe extern "C" fn maniple_rules_info(
 /// Gives the ticks in a second.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_rules_tick_rate(rules: *const Rules, tick_rate: *mut u32) -> Status {
-    guard(|| Ok(_ = out!(tick_rate).write(given!(rules).0.tick_rate())))
+    guard(|| Ok(_ = out!(tick_rate).write(given!(rules).rules.tick_rate())))
 }
 
 /// Hashes all that has a bearing on a fight. Lockstep peers must agree on it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_rules_fingerprint(rules: *const Rules, fingerprint: *mut u64) -> Status {
-    guard(|| Ok(_ = out!(fingerprint).write(given!(rules).0.fingerprint())))
+    guard(|| Ok(_ = out!(fingerprint).write(given!(rules).rules.fingerprint())))
 }
 
 /// A number that rises with each release that changes what happens in a battle. Lockstep peers must agree on it.

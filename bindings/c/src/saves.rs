@@ -1,7 +1,8 @@
 //! Snapshots in memory, and saves as bytes.
 
 use crate::arguments::{create, destroy};
-use crate::battle::{Battle, change, read};
+use crate::battle::{Battle, change, hold, read};
+use crate::numbering::Numbering;
 use crate::rules::Rules;
 use crate::status::{Status, guard};
 
@@ -31,12 +32,12 @@ pub unsafe extern "C" fn maniple_bytes_free(bytes: *mut Bytes) -> Status {
 }
 
 /// A copy of a battle at one moment, for rollback. Nothing else may use it while it is being filled.
-pub struct Snapshot(maniple::Snapshot);
+pub struct Snapshot(maniple::Snapshot, Numbering);
 
 /// Makes an empty snapshot.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_snapshot_new(snapshot: *mut *mut Snapshot) -> Status {
-    guard(|| create(out!(snapshot), || Ok(Snapshot(maniple::Snapshot::default()))))
+    guard(|| create(out!(snapshot), || Ok(Snapshot(Default::default(), Default::default()))))
 }
 
 /// Frees a snapshot, if it is not null.
@@ -49,7 +50,9 @@ pub unsafe extern "C" fn maniple_snapshot_free(snapshot: *mut Snapshot) -> Statu
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_battle_snapshot(battle: *const Battle, snapshot: *mut Snapshot) -> Status {
     read(battle, |battle| {
-        battle.snapshot_into(&mut given_mut!(snapshot).0);
+        let Snapshot(snapshot, numbering) = given_mut!(snapshot);
+        battle.snapshot_into(snapshot);
+        *numbering = Numbering::in_force();
         Ok(())
     })
 }
@@ -57,7 +60,12 @@ pub unsafe extern "C" fn maniple_battle_snapshot(battle: *const Battle, snapshot
 /// Returns to a snapshot, which may be of another battle. Threads, hooks and subscriptions stay as they are.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_battle_rollback(battle: *mut Battle, snapshot: *const Snapshot) -> Status {
-    change(battle, |battle| Ok(battle.rollback(&given!(snapshot).0)?))
+    hold(battle, |session| {
+        let Snapshot(snapshot, numbering) = given!(snapshot);
+        session.fight.battle_mut()?.rollback(snapshot)?;
+        session.numbering = numbering.clone();
+        Ok(())
+    })
 }
 
 /// Gives the battle as bytes that any machine and any later release can load. They do not hold the rules.
@@ -72,8 +80,17 @@ pub unsafe extern "C" fn maniple_battle_load(battle: *mut Battle, save: *const u
     change(battle, |battle| Ok(battle.load(list!(save, length))?))
 }
 
-/// Goes on under other rules. Ids of definitions may change, so look them up again.
+/// Goes on under other rules. Each id that you kept still means its name, and is an error if that is gone.
+///
+/// The new handle takes over the battle's ids, so look up new names after this call. If it has given out ids of its
+/// own already, or a battle was made from it, the battle takes over those instead.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_battle_swap_rules(battle: *mut Battle, rules: *const Rules) -> Status {
-    change(battle, |battle| Ok(battle.swap_rules(given!(rules).0.clone())?))
+    hold(battle, |session| {
+        let (battle, Rules { rules, numbering }) = (session.fight.battle_mut()?, given!(rules));
+        let next = numbering.get().cloned().map_or_else(|| Numbering::continued(battle.rules(), rules), Ok)?;
+        battle.swap_rules(rules.clone())?;
+        session.numbering = numbering.get_or_init(|| next).clone();
+        Ok(())
+    })
 }

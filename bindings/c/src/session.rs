@@ -1,8 +1,11 @@
 //! What lies behind the handle of a battle.
 
 use crate::events::EventLists;
+use crate::numbering::Numbering;
 use crate::status::{Checked, Failure, Status};
+use crate::views::NumberedColumns;
 use maniple::{Battle, Command, Playback, Replica, Run, Space, UnitId};
+use std::sync::Mutex;
 
 /// A battle, and the memory that its views and queries reuse.
 pub(crate) struct Session {
@@ -10,11 +13,14 @@ pub(crate) struct Session {
     pub events: EventLists,
     pub found: Vec<UnitId>,
     pub draft: Option<Vec<Command>>,
+    pub numbering: Numbering,
+    pub numbered: Mutex<NumberedColumns>,
 }
 
 impl Session {
-    pub fn new(fight: Fight) -> Self {
-        Self { fight, events: EventLists::default(), found: Vec::new(), draft: None }
+    pub fn new(fight: Fight, numbering: Numbering) -> Self {
+        let (events, numbered) = Default::default();
+        Self { fight, events, found: Vec::new(), draft: None, numbering, numbered }
     }
 }
 

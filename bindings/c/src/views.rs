@@ -1,10 +1,12 @@
 //! Reading every unit, projectile and lasting area at once.
 
 use crate::arguments::fill;
-use crate::battle::{Battle, read};
+use crate::battle::{Battle, read, read_session};
 use crate::ids::{AbilityId, FactionId, KindId, number, number_or_none};
+use crate::numbering::number_all;
 use crate::status::Status;
 use crate::values::{UnitId, Vec2};
+use std::sync::PoisonError;
 
 /// The battle's own arrays, with one item for each unit, corpses included, all in the same order.
 ///
@@ -46,6 +48,14 @@ pub struct Columns {
     pub max_health: *const f32,
     /// Each unit's target, or no unit.
     pub targets: *const UnitId,
+}
+
+/// The columns of kinds and factions in C's numbers. They move only if units have been added.
+#[derive(Default)]
+pub(crate) struct NumberedColumns {
+    pub are_current: bool,
+    kinds: Vec<u16>,
+    factions: Vec<u8>,
 }
 
 /// A column of ids, as the numbers that they are.
@@ -96,17 +106,23 @@ pub struct Zone {
     pub remaining: f32,
 }
 
-/// Gives every unit's id, position, health and more. Nothing is copied.
+/// Gives every unit's id, position, health and more. Only the kinds and factions are copied.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn maniple_battle_columns(battle: *const Battle, columns: *mut Columns) -> Status {
-    read(battle, |battle| {
-        let own = battle.columns();
+    read_session(battle, |session| {
+        let own = session.fight.battle().columns();
+        let mut numbered = session.numbered.lock().unwrap_or_else(PoisonError::into_inner);
+        let NumberedColumns { are_current, kinds, factions } = &mut *numbered;
+        if !std::mem::replace(are_current, true) {
+            number_all(own.kinds(), kinds, |kind| kind);
+            number_all(own.factions(), factions, |faction| faction as u8);
+        }
         out!(columns).write(Columns {
             count: own.ids().len(),
             ids: plain(own.ids()),
             user_data: own.user_data().as_ptr(),
-            kinds: plain(own.kinds()),
-            factions: plain(own.factions()),
+            kinds: kinds.as_ptr(),
+            factions: factions.as_ptr(),
             alive: own.alive().as_ptr(),
             withdrawn: own.withdrawn().as_ptr(),
             x: own.x().as_ptr(),

@@ -51,7 +51,10 @@ namespace Maniple
             fixed (byte* bytes = save) Done(Native.maniple_battle_load(Changing, bytes, (nuint)save.Length));
         }
 
-        /// <summary>Goes on under other rules. Ids of definitions may change, so look them up again.</summary>
+        /// <summary>Goes on under other rules. An id that you kept still means its name, or throws if that is gone.</summary>
+        /// <remarks>
+        /// Look up new names after this call. If the new rules have given out ids already, the battle takes over those.
+        /// </remarks>
         public void SwapRules(Rules rules) => Done(Native.maniple_battle_swap_rules(Changing, Given(rules).Handle));
 
         /// <summary>From now on, commands are written down and not carried out.</summary>

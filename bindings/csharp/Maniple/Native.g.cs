@@ -513,13 +513,13 @@ namespace Maniple
         public static extern Status maniple_rules_free(RawRules* rules);
 
         /// <summary>
-        ///  Finds the id of a name. Ids belong to one rule set: look them up once, and keep them.
+        ///  Finds the id of a name. Look ids up once, and keep them.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "maniple_rules_find", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status maniple_rules_find(RawRules* rules, Sort sort, byte* name, ushort* id);
 
         /// <summary>
-        ///  Counts the definitions of a sort. Their ids run from 0.
+        ///  Counts the definitions of a sort. Their ids run from 0. One that a swap of rules removed keeps its id, with no name.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "maniple_rules_count", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status maniple_rules_count(RawRules* rules, Sort sort, nuint* count);
@@ -591,7 +591,10 @@ namespace Maniple
         public static extern Status maniple_battle_load(RawBattle* battle, byte* save, nuint length);
 
         /// <summary>
-        ///  Goes on under other rules. Ids of definitions may change, so look them up again.
+        ///  Goes on under other rules. Each id that you kept still means its name, and is an error if that is gone.
+        ///
+        ///  The new handle takes over the battle's ids, so look up new names after this call. If it has given out ids of its
+        ///  own already, or a battle was made from it, the battle takes over those instead.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "maniple_battle_swap_rules", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status maniple_battle_swap_rules(RawBattle* battle, RawRules* rules);
@@ -724,7 +727,7 @@ namespace Maniple
         public static extern Status maniple_unit_threat(RawBattle* battle, UnitId unit, Threat* buffer, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Gives every unit's id, position, health and more. Nothing is copied.
+        ///  Gives every unit's id, position, health and more. Only the kinds and factions are copied.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "maniple_battle_columns", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status maniple_battle_columns(RawBattle* battle, RawColumns* columns);

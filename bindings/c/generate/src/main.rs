@@ -25,7 +25,7 @@ const RAW_TYPES: &[&str] = &[
 ];
 
 /// Unseen, the aliases of ids.rs keep their names, which C# declares as types of its own. The others export nothing.
-const UNSEEN_BY_CSHARP: &[&str] = &["ids.rs", "session.rs", "tests"];
+const UNSEEN_BY_CSHARP: &[&str] = &["ids.rs", "numbering.rs", "session.rs", "tests"];
 
 fn header(binding: &Path) -> Result<String> {
     let config = cbindgen::Config::from_file(binding.join("cbindgen.toml")).map_err(|error| anyhow!(error))?;

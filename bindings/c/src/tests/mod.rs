@@ -3,13 +3,15 @@
 mod commands;
 mod guide;
 mod reading;
+mod swaps;
 
 use crate::battle::*;
 use crate::ids::number;
+use crate::numbering::Numbered;
 use crate::rules::*;
 use crate::status::{Status, maniple_last_error};
 use crate::values::{UnitId, Vec2};
-use maniple::{Definition, EventKinds, vec2};
+use maniple::{EventKinds, vec2};
 use std::ffi::CStr;
 use std::mem::MaybeUninit;
 
@@ -73,7 +75,7 @@ impl Twins {
     }
 
     /// A definition's id on each side.
-    fn id<Id: Definition>(&self, name: &str) -> (u16, Id) {
+    fn id<Id: Numbered>(&self, name: &str) -> (u16, Id) {
         let id = self.rust.rules().find(name).unwrap();
         (number(id), id)
     }
