@@ -8,7 +8,7 @@ fn seed_input(seed: u64) -> Vec<u8> {
     let mut skirmish = Skirmish::new(seed);
     skirmish.run(seed).start_recording(8).unwrap();
     let bytes = skirmish.run(8).stop_recording().unwrap().to_bytes();
-    let (_, entries) = postcard::take_from_bytes::<(u32, Vec<&str>)>(body(&bytes)).unwrap();
+    let (_, entries) = postcard::take_from_bytes::<(u32, Vec<&str>)>(&body(&bytes)[2..]).unwrap();
     [&[(seed % 2) as u8], entries].concat()
 }
 
@@ -25,7 +25,7 @@ fn rehash_keyframes(bytes: &mut [u8]) {
 
 libfuzzer_sys::fuzz_target!(init: write_seeds("replays", seed_input), |input: &[u8]| {
     let Some((&version, entries)) = input.split_first() else { return };
-    let mut bytes = postcard::to_stdvec(&(u32::from(version), vec![rule_sets::EVERY_FEATURE])).unwrap();
+    let mut bytes = postcard::to_extend(&(u32::from(version), vec![rule_sets::EVERY_FEATURE]), vec![2, 0]).unwrap();
     bytes.extend(entries);
     rehash_keyframes(&mut bytes);
     let replay = Replay::from_bytes(&seal(b"MNPLPLAY", &bytes));

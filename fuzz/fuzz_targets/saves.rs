@@ -1,10 +1,13 @@
-//! The body of a save.
+//! The version and body of a save.
 #![no_main]
 
 use maniple_fuzz::{Skirmish, body, empty_battle, exercise, seal, write_seeds};
 
 fn seed_input(seed: u64) -> Vec<u8> {
-    body(&Skirmish::new(seed).run(3 * seed).save()).into()
+    match seed {
+        0 => body(include_bytes!("../../tests/simulation/kept/version-1.save")).into(),
+        _ => body(&Skirmish::new(seed).run(3 * seed).save()).into(),
+    }
 }
 
 libfuzzer_sys::fuzz_target!(init: write_seeds("saves", seed_input), |input: &[u8]| {

@@ -65,14 +65,14 @@ pub fn write_seeds(target: &str, input: impl Fn(u64) -> Vec<u8>) {
     (0..48).for_each(|seed| std::fs::write(folder.join(format!("seed-{seed}")), input(seed)).unwrap());
 }
 
-/// Without the letters, the version and the hash.
+/// Without the letters and the hash.
 pub fn body(sealed: &[u8]) -> &[u8] {
-    &sealed[10..sealed.len() - 8]
+    &sealed[8..sealed.len() - 8]
 }
 
 /// The inverse of [`body`], so that a mutated input gets past the hash.
 pub fn seal(letters: &[u8; 8], body: &[u8]) -> Vec<u8> {
-    let mut sealed = [letters, &[1, 0][..], body, &[0; 8]].concat();
+    let mut sealed = [letters, body, &[0; 8]].concat();
     rehash(&mut sealed);
     sealed
 }

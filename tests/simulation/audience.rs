@@ -8,8 +8,6 @@ pub struct Audience {
     faction: Option<FactionId>,
     feed: Feed,
     replica: Replica,
-    /// The authority's units at the last update.
-    existed: BTreeSet<UnitId>,
 }
 
 /// Compares what these expressions give for two units.
@@ -23,7 +21,7 @@ macro_rules! assert_alike {
 impl Audience {
     pub fn new(battle: &Battle, faction: Option<FactionId>) -> Self {
         let feed = faction.map_or_else(Feed::of_all, |it| Feed::seen_by(&battle.rules().info(it).unwrap().name));
-        Self { faction, feed, replica: Replica::new(battle.rules().clone()), existed: BTreeSet::new() }
+        Self { faction, feed, replica: Replica::new(battle.rules().clone()) }
     }
 
     /// Starts again as a late joiner.
@@ -35,10 +33,9 @@ impl Audience {
     /// `masked` says whether the host has set what the faction sees.
     pub fn follow(&mut self, authority: &mut Battle, masked: bool, when: &str) {
         let mut seen_before: BTreeSet<_> = self.replica.battle().units().map(|unit| unit.id()).collect();
-        // One that came and went meanwhile may have been seen. tests/sync/fog.rs has the cases of that.
-        let existed = std::mem::replace(&mut self.existed, authority.units().map(|unit| unit.id()).collect());
-        let entered = authority.events().presence().iter().map(|event| event.unit.id);
-        seen_before.extend(entered.filter(|id| !existed.contains(id) && !self.existed.contains(id)));
+        // One that has gone may have been seen where it was last. tests/sync/fog.rs has the cases of that.
+        let named = authority.events().presence().iter().map(|event| event.unit.id);
+        seen_before.extend(named.filter(|&id| authority.unit(id).is_none()));
         self.replica.apply(&self.feed.update(authority).unwrap()).expect(when);
         let replica = self.replica.battle();
         assert_sound(replica, when);

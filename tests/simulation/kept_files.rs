@@ -140,14 +140,23 @@ fn the_files_of_version_1_open() {
 }
 
 #[test]
-fn the_save_of_version_1_shows_what_it_showed() {
-    let mut battle = empty_battle(&kept("version-1.replay"));
-    battle.load(&kept("version-1.save")).unwrap();
-    let (found, recorded) = (listing(&battle), String::from_utf8(kept("version-1.txt")).unwrap());
-    for (number, (found, recorded)) in (1..).zip(found.iter().zip(recorded.lines())) {
-        assert_eq!(found, recorded, "line {number}");
+fn the_files_of_version_2_open() {
+    assert_opens(&kept("version-2.save"), &kept("version-2.replay"), 2);
+    assert_commands_work(&kept("version-2.commands"), empty_battle(&kept("version-2.replay")));
+}
+
+#[test]
+fn each_save_shows_what_it_showed() {
+    for version in 1..=2 {
+        let file = |extension| kept(&format!("version-{version}.{extension}"));
+        let mut battle = empty_battle(&file("replay"));
+        battle.load(&file("save")).unwrap();
+        let (found, recorded) = (listing(&battle), String::from_utf8(file("txt")).unwrap());
+        for (number, (found, recorded)) in (1..).zip(found.iter().zip(recorded.lines())) {
+            assert_eq!(found, recorded, "version {version}, line {number}");
+        }
+        assert_eq!(found.len(), recorded.lines().count());
     }
-    assert_eq!(found.len(), recorded.lines().count());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::common::{Arena, assert_near};
 use crate::stage::{RULES, duel, rules};
-use maniple::{Events, LoadError, Order, PoolId, vec2};
+use maniple::{Error, Events, LoadError, Order, PoolId, vec2};
 
 #[test]
 fn a_weapon_hits_as_the_new_rules_say() {
@@ -96,4 +96,45 @@ fn a_pool_that_has_lost_its_room_is_not_made_empty_by_a_swap() {
     arena.swap_rules(rules(&format!("{text}\n[units.other]"))).unwrap();
     arena.run(2.0);
     assert_eq!(arena.get(monk).health(), 100.0);
+}
+
+#[test]
+fn an_id_that_was_kept_through_a_swap_means_its_name_or_is_refused() {
+    let mut arena = Arena::new(&format!("{RULES}\n[units.monk]"));
+    let (knight, monk) = (arena.recruit("knight", "red", 0.0, 0.0), arena.recruit("monk", "red", 0.0, 0.0));
+    let (poison, kind) = (arena.rules().buff("poison").unwrap(), arena.rules().unit("knight").unwrap());
+    arena.swap_rules(rules(&format!("{RULES}\n[units.ape]\n[buffs.ague]\nduration = 1\n[factions.amber]"))).unwrap();
+
+    let unit = arena.spawn(knight).unwrap();
+    arena.apply_buff(&[unit], poison).unwrap();
+    let (rules, unit) = (arena.rules(), arena.get(unit));
+    let names = [rules.info(unit.kind()), rules.info(unit.faction()), rules.info(unit.buffs().next().unwrap().buff)];
+    assert_eq!(names.map(|info| &*info.unwrap().name), ["knight", "red", "poison"]);
+    assert_eq!(unit.kind(), kind);
+    assert!(matches!(arena.spawn(monk), Err(Error::UnknownDefinition { .. })));
+}
+
+#[test]
+fn a_shot_in_flight_lands_as_what_was_fired_after_its_unit_s_weapons_are_reordered() {
+    let (bow, sling) = (
+        "{ damage = 7, range = 9, interval = 99, projectile.speed = 5 }",
+        "{ damage = 50, range = 1, interval = 99, projectile.speed = 5 }",
+    );
+    let armed = |first, second| {
+        format!(
+            "units.post.pools.health.max = 100\nunits.hunter = {{ aggro_range = 9, weapons = [{first}, {second}] }}"
+        )
+    };
+    let mut arena = Arena::new(&armed(bow, sling));
+    let (post, _) = (arena.add("post", "blue", 8.0, 0.0), arena.add("hunter", "red", 0.0, 0.0));
+    arena.run(0.5);
+    assert_eq!(arena.projectiles().count(), 1);
+
+    let mut loaded = Arena::new(&armed(sling, bow));
+    loaded.load(&arena.save()).unwrap();
+    arena.swap_rules(loaded.rules().clone()).unwrap();
+    for mut arena in [loaded, arena] {
+        arena.run(3.0);
+        assert_eq!(arena.lost(post), 7.0);
+    }
 }

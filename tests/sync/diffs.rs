@@ -52,3 +52,16 @@ fn a_difference_reads_as_a_sentence() {
     let sentences: Vec<_> = ours.diff(&theirs).iter().map(ToString::to_string).collect();
     assert_eq!(sentences, [format!("unit {knight}: health is 100.0 against 99.5")]);
 }
+
+#[test]
+fn speed_and_reach_are_compared_and_hashed() {
+    let [mut ours, mut theirs] = [(); 2].map(|()| duel().0);
+    theirs
+        .swap_rules(rules(&RULES.replace("move_speed = 3", "move_speed = 4").replace("range = 7", "range = 8")))
+        .unwrap();
+    ours.step();
+    theirs.step();
+    let fields: Vec<_> = ours.diff(&theirs).iter().map(|difference| difference.field).collect();
+    assert!(fields.contains(&"speed") && fields.contains(&"reach"), "{fields:?}");
+    assert_ne!(ours.checksum(), theirs.checksum());
+}

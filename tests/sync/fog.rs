@@ -169,3 +169,34 @@ fn an_own_shot_that_follows_a_unit_into_the_fog_ends_and_does_not_give_it_away()
         assert_eq!(watch.arena.tally().hits, hits);
     }
 }
+
+#[test]
+fn a_unit_that_comes_and_goes_between_updates_is_reported_only_if_it_was_in_sight() {
+    let mut watch = Watch::new(0);
+    let old_and_hidden = watch.arena.add("scout", "blue", 0.0, 40.0);
+    watch.step();
+    let [near, far, sneak] =
+        [("scout", 3.0), ("scout", 40.0), ("ghost", 3.0)].map(|(kind, x)| watch.arena.add(kind, "blue", x, 0.0));
+    watch.arena.damage(&[near, far], maniple::Damage::new(999.0)).unwrap();
+    watch.arena.despawn_all(&[near, far, sneak, old_and_hidden]).unwrap();
+    watch.step();
+    let events = watch.replica.battle().events();
+    assert_eq!(Vec::from_iter(events.presence().iter().map(|event| event.unit.id)), [near, near]);
+    assert_eq!(Vec::from_iter(events.deaths().iter().map(|death| death.unit.id)), [near]);
+}
+
+#[test]
+fn a_faction_knows_shots_by_numbers_that_owe_nothing_to_the_seed() {
+    let mut watch = Watch::new(41);
+    watch.arena.add("sniper", "red", 0.0, 1.0);
+    watch.arena.add("scout", "blue", 20.0, 0.0);
+    let sniper = watch.arena.columns().ids()[1];
+    watch.arena.order(&[sniper], Order::Hold).unwrap();
+    let mut launches = Vec::new();
+    for _ in 0..75 {
+        watch.step();
+        let shots = watch.replica.battle().events().shots().iter();
+        launches.extend(shots.filter(|event| event.change == ShotChange::Launched).map(|event| event.shot));
+    }
+    assert_eq!(launches, [1, 2, 3]);
+}

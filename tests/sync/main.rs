@@ -11,5 +11,6 @@ mod overloads;
 mod replays;
 mod replicas;
 mod saves;
+mod settling;
 mod snapshots;
 mod stage;

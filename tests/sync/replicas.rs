@@ -149,3 +149,16 @@ fn a_definition_that_only_events_name_does_not_stop_a_swap() {
     assert_eq!(arena.swap_rules(without.rules().clone()), Ok(()));
     assert!(arena.events().buffs().is_empty());
 }
+
+#[test]
+fn a_battle_can_go_on_from_a_snapshot_of_a_replica() {
+    let (mut arena, [knight, _]) = duel();
+    let mut replica = Replica::new(arena.rules().clone());
+    replica.apply(&Feed::of_all().update(&mut arena).unwrap()).unwrap();
+    let mut predicted = crate::common::Arena::new("");
+    predicted.rollback(&replica.battle().snapshot()).unwrap();
+    let lost = predicted.lost(knight);
+    assert_eq!(lost, arena.lost(knight));
+    predicted.run(2.0);
+    assert!(predicted.lost(knight) > lost);
+}

@@ -119,3 +119,20 @@ fn a_buff_refreshed_as_it_runs_out_pulses_alike_after_a_load() {
     }
     assert!(arena.get(post).health() < 1000.0 - 5.0, "it never pulsed");
 }
+
+#[test]
+fn a_killer_that_was_despawned_is_reported_with_its_user_data_after_a_load_too() {
+    let mut arena = Arena::new(RULES);
+    let (archer, knight) =
+        (arena.recruit("archer", "blue", 7.0, 0.0).user_data(77), arena.add("knight", "red", 0.0, 0.0));
+    let archer = arena.spawn(archer).unwrap();
+    arena.set_pool(&[knight], maniple::PoolId::HEALTH, 1.0).unwrap();
+    arena.run(0.2);
+    arena.despawn(archer).unwrap();
+    let mut loaded = Arena::new(RULES);
+    loaded.load(&arena.save()).unwrap();
+    for mut arena in [loaded, arena] {
+        let killers: Vec<_> = arena.record(2.0, maniple::Events::deaths).iter().map(|death| death.killer).collect();
+        assert!(matches!(killers[..], [Some(killer)] if (killer.id, killer.user_data) == (archer, 77)), "{killers:?}");
+    }
+}
