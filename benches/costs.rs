@@ -14,7 +14,7 @@ const TIMED_TICKS: u32 = 300;
 const ROLLBACK_TICKS: u32 = 8;
 /// Regeneration touches a value of 8 bytes, a rate and a maximum. Movement touches a position and a step.
 const STREAMED_BYTES_A_UNIT: usize = 16;
-/// The second changes a pool, so every unit has more to do than take up a new sheet.
+/// The second changes a pool, so every unit has more to do than take up a new stat block.
 const UPGRADES: &str = "[upgrades.armor]\nmodifiers = [{ stat = 'armor', add = 1 }]
     [upgrades.health]\nmodifiers = [{ stat = 'max_health', add = 10 }]";
 

@@ -4,7 +4,8 @@ use crate::rules::{Definition, FactionId};
 use crate::space::{Body, Filter, Index};
 use crate::state::{Facts, Relation, StatBlock, category};
 
-/// Whether a faction sees a body: by the host's mask, or else by its own and its allies' eyes. `sheet_of` takes a row.
+/// Whether a faction sees a body: by the host's mask, or else by its own and its allies' eyes.
+/// `stat_block_of` takes a row.
 pub(crate) fn is_in_sight(
     facts: &Facts,
     index: &Index,

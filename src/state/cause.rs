@@ -58,7 +58,7 @@ impl Provenance {
         Self { ability, depth, by_projectile: false }
     }
 
-    /// The trail of a proc that this one set off.
+    /// That of a proc that this one set off.
     pub fn deeper(self) -> Self {
         Self { depth: self.depth + 1, ..Self::default() }
     }
