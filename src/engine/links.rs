@@ -97,6 +97,7 @@ fn inherit(facts: &mut Facts, rows: &mut Rows<'_>, out: &mut Outbox, row: usize,
     }
 }
 
+/// To do it twice is the same as once, since a swap of rules has every unit follow again.
 fn follow(facts: &mut Facts, rows: &mut Rows<'_>, out: &mut Outbox, child: UnitId, link: &mut Link) {
     let (Some(row), Some(parent)) = (facts.ids.row(child), facts.ids.row(link.parent)) else { return };
     let rules = facts.rules.clone();
@@ -125,13 +126,21 @@ fn follow(facts: &mut Facts, rows: &mut Rows<'_>, out: &mut Outbox, child: UnitI
     }
     for (pool, mode) in linked() {
         let Some(held) = link.pools.iter_mut().find(|held| held.pool == pool.id) else { continue };
-        let Some(theirs) = value_of(&mut settler, parent, pool) else { continue };
+        let Some(theirs) = value_of(&mut settler, parent, pool) else {
+            // A linked maximum may just have moved it.
+            let value = value_of(&mut settler, row, pool).unwrap_or_default();
+            (held.own, held.written) = (held.own_value(mode, value), value);
+            continue;
+        };
         let value = match mode {
             LinkMode::Add => held.own + theirs,
             LinkMode::Multiply => held.own * theirs,
             LinkMode::Override => theirs,
         };
         (held.parent, held.written) = (theirs, pools::set(&mut settler.actor(row), pool, value, UnitId::NONE));
+    }
+    if settler.actor(row).is_dead() {
+        link.pools.clear();
     }
     if !kind.pool_links.is_empty() {
         settler.settle(row);

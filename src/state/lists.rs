@@ -162,6 +162,8 @@ impl<T: Copy, Pages: std::ops::Deref<Target = [Page<T>]>> Paged<Pages> {
     pub fn each_in(&self, rows: Range<usize>, mut visit: impl FnMut(usize, &[T])) {
         for number in rows.start >> self.shift..rows.end.div_ceil(1 << self.shift) {
             let (page, first) = (&self.pages[number], number << self.shift);
+            // Its lists lie in no order, so the hardware would wait for each.
+            prefetch_all(&page.records);
             let spans = (first..rows.end).zip(&page.spans).skip(rows.start.saturating_sub(first));
             spans.filter(|(_, span)| span.len > 0).for_each(|(row, span)| visit(row, &page.records[span.range()]));
         }

@@ -5,7 +5,7 @@ use super::{Bodies, Facts, Internals, Split};
 use crate::lanes::prefetch;
 
 bitflags::bitflags! {
-    /// What a pass reads of a unit, besides its conduct.
+    /// What a pass reads of a unit, besides its stat block's conduct and pools.
     #[derive(Clone, Copy)]
     pub(crate) struct Reads: u8 {
         const BUFFS = 1;

@@ -8,7 +8,7 @@ use super::LoadError;
 use super::archive::{Purpose, StoredColumn, StoredTable};
 use crate::state::fields::{Leaf, LeafVisitor, Record, Scalar, ScalarType};
 
-pub(super) const BLOCK: usize = 64;
+const BLOCK: usize = 64;
 /// A block's values, and room to read or write the last as a whole word.
 const ROOM: usize = 8 * BLOCK + 8;
 
@@ -56,6 +56,8 @@ pub(super) struct Encoder {
     /// For each leaf, its bytes and the first block that they do not cover.
     written: Vec<(Vec<u8>, u32)>,
     block: u32,
+    /// How many of the block's rows it has.
+    rows: usize,
 }
 
 impl Encoder {
@@ -66,17 +68,22 @@ impl Encoder {
             written: vec![Default::default(); leaves.len()],
             leaves,
             block: 0,
+            rows: 0,
         }
     }
 
-    /// `row` is its place in the block.
     #[inline(always)]
-    pub fn set<T: Record>(&mut self, root: &Leaf<'_>, row: usize, mut new: T, base: &T) {
-        new.visit(base, root, &mut Subtract { changes: &mut self.changes, row: row % BLOCK, leaf: 0 });
+    pub fn push<T: Record>(&mut self, root: &Leaf<'_>, mut new: T, base: &T) {
+        new.visit(base, root, &mut Subtract { changes: &mut self.changes, row: self.rows % BLOCK, leaf: 0 });
+        self.rows += 1;
+        if self.rows == BLOCK {
+            self.end_block();
+        }
     }
 
-    /// Writes the first rows of the block, which have all been set, and starts the next.
-    pub fn end_block(&mut self, rows: usize) {
+    #[inline(never)]
+    fn end_block(&mut self) {
+        let (rows, mut packed) = (std::mem::take(&mut self.rows), [0; ROOM]);
         for ((leaf, changes), (bytes, next)) in self.leaves.iter().zip(&mut self.changes).zip(&mut self.written) {
             changes[rows..].fill(0);
             let all_bits = changes.iter().fold(0, |all, change| all | change);
@@ -84,10 +91,13 @@ impl Encoder {
             else {
                 continue;
             };
-            let (mut packed, mut len, mut mask) = ([0; ROOM], 0, 0u64);
-            for (row, &change) in changes.iter().enumerate() {
+            let mask =
+                changes.iter().enumerate().fold(0u64, |mask, (row, &change)| mask | u64::from(change != 0) << row);
+            let (mut len, mut left) = (0, mask);
+            while left != 0 {
+                let change = changes[left.trailing_zeros() as usize % BLOCK];
                 packed[len % (8 * BLOCK)..][..8].copy_from_slice(&change.to_le_bytes());
-                (len, mask) = (len + usize::from(change != 0) * width, mask | u64::from(change != 0) << row);
+                (len, left) = (len + width, left & (left - 1));
             }
             let header: Header =
                 (self.block - std::mem::replace(next, self.block + 1), width as u8, mask.to_le_bytes());
@@ -97,7 +107,8 @@ impl Encoder {
         self.block += 1;
     }
 
-    pub fn finish(self) -> Vec<StoredColumn<'static>> {
+    pub fn finish(mut self) -> Vec<StoredColumn<'static>> {
+        self.end_block();
         let changed = self.leaves.into_iter().zip(self.written).filter(|(_, (bytes, _))| !bytes.is_empty());
         changed.map(|(leaf, (bytes, _))| StoredColumn::new(leaf.name, leaf.holds, bytes)).collect()
     }
@@ -125,19 +136,11 @@ pub(super) fn encode<T: Record>(
     purpose: Purpose,
     pairs: impl Iterator<Item = (T, T)>,
 ) -> Vec<StoredColumn<'static>> {
-    let (mut encoder, mut rows) = (None, 0);
+    let mut encoder = None;
     for (new, base) in pairs {
-        let encoder = encoder.get_or_insert_with(|| Encoder::new::<T>(&root, suffix, purpose));
-        encoder.set(&root, rows, new, &base);
-        rows = (rows + 1) % BLOCK;
-        if rows == 0 {
-            encoder.end_block(BLOCK);
-        }
+        encoder.get_or_insert_with(|| Encoder::new::<T>(&root, suffix, purpose)).push(&root, new, &base);
     }
-    encoder.map_or_else(Vec::new, |mut encoder| {
-        encoder.end_block(rows);
-        encoder.finish()
-    })
+    encoder.map_or_else(Vec::new, Encoder::finish)
 }
 
 /// A table of records that have the defaults as their base.

@@ -32,6 +32,7 @@ impl Reader<'_> {
     }
 
     /// Drops what [`Record::IS_DISPENSABLE`], or anything if `lenient`, where the rules lack what it names.
+    #[inline(always)]
     fn accept_or_drop<T: Record>(&self, root: &Leaf<'_>, mut record: T, lenient: bool) -> Result<Option<T>, LoadError> {
         match self.accept(root, &mut record) {
             Ok(()) => Ok(Some(record)),
@@ -134,7 +135,7 @@ impl LeafVisitor for Accept<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn accepted<S: Scalar>(reader: &Reader<'_>, value: S, values: Values) -> Result<Option<S>, Untranslatable> {
     let (dictionary, number) = (reader.dictionary, value.to_bits() as usize);
     Ok(match values {

@@ -1,7 +1,7 @@
 //! Writes units and events to an archive, with the defaults as their base.
 
 use super::archive::{Archive, Purpose, StoredColumn, StoredTable};
-use super::codec::{encode, encode_table};
+use super::codec::{Encoder, encode, encode_table};
 use super::reader::OWNER;
 use crate::rules::Rules;
 use crate::state::events::{EventList, EventVisitor, Events};
@@ -156,11 +156,20 @@ impl ColumnVisitor for WriteColumns<'_> {
         if writer.purpose.holds(C::LEAF.field) && !lists.is_empty() {
             self.jobs.add(move || {
                 let mut rows = Vec::with_capacity(lists.record_count());
-                let records = (0..writer.units.len()).flat_map(|row| lists[row].iter().map(move |value| (row, value)));
-                let records = records.filter_map(|(row, value)| {
-                    writer.prepared(&C::LEAF, C::fields(value)).inspect(|_| rows.push(row as u32))
-                });
-                let columns = encode(C::LEAF, "", writer.purpose, records.map(|record| (record, Record::blank())));
+                let mut encoder = Encoder::new::<C::Fields>(&C::LEAF, "", writer.purpose);
+                lists.each_in(
+                    0..writer.units.len(),
+                    #[inline(always)]
+                    |row, list| {
+                        for value in list {
+                            if let Some(record) = writer.prepared(&C::LEAF, C::fields(value)) {
+                                encoder.push(&C::LEAF, record, &Record::blank());
+                                rows.push(row as u32);
+                            }
+                        }
+                    },
+                );
+                let columns = encoder.finish();
                 Written { table: list_table(C::LEAF.name, writer.purpose, &rows, columns), ..Written::default() }
             });
         }

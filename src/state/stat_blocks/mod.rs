@@ -95,12 +95,12 @@ impl StatBlocks {
         if wanted == passing { Some(held) } else { self.by_fingerprint.get(&[lasting, wanted]).copied() }
     }
 
-    /// Starts loading some blocks, or only their conduct. A few stay in the cache by themselves.
+    /// Starts loading some blocks, or only as far as the numbers of hits. A few stay in the cache by themselves.
     #[inline(always)]
     pub fn prefetch(&self, ids: impl Iterator<Item = u32>, whole: bool) {
         const FEW: usize = 512;
         if self.stat_blocks.len() > FEW {
-            let len = if whole { size_of::<StatBlock>() } else { size_of::<block::Conduct>() };
+            let len = if whole { size_of::<StatBlock>() } else { std::mem::offset_of!(StatBlock, defense) };
             ids.for_each(|id| prefetch_lines(self.get(id), len));
         }
     }

@@ -8,12 +8,15 @@ use crate::state::fields::{Audience, Leaf, Record, same};
 use crate::state::tables::{Table, TableVisitor, visit_tables};
 use crate::state::{Column, ColumnEditor, Dense, Listed, ListsMut, PerPool, UnitId, Units, column};
 use crate::storage::archive::{Archive, Purpose, StoredColumn, StoredTable, UNITS};
-use crate::storage::codec::{BLOCK, Encoder, encode};
+use crate::storage::codec::{Encoder, encode};
 use crate::storage::moves::Moves;
 use crate::storage::stat_blocks::StoredBlock;
 use crate::storage::update::SentTables;
 use crate::storage::writer::{Jobs, UnitWriter, Written, list_table, pool_suffixes, renumbered};
 use std::sync::Mutex;
+
+/// How many rows ahead a walk over lists asks for their memory.
+const LEAD: usize = 24;
 
 pub(super) struct Sent {
     pub rules: Rules,
@@ -70,7 +73,11 @@ impl Sent {
         for &(row, _) in &self.sources {
             numbering.of_whole(ids[row as usize], &state.facts);
         }
-        for &(row, _) in self.sources.iter().filter(|_| !buffs.is_empty()) {
+        if buffs.is_empty() || watcher.sees_all() && numbering.cover_the_few(&state.facts) {
+            return;
+        }
+        for (at, &(row, _)) in self.sources.iter().enumerate() {
+            self.sources.get(at + LEAD).into_iter().for_each(|coming| buffs.prefetch_ends(coming.0 as usize));
             for buff in &buffs[row as usize] {
                 if watcher.sees_all() {
                     numbering.of_whole(buff.dealer.stat_block, &state.facts);
@@ -181,19 +188,15 @@ impl Source<'_> {
     ) -> Vec<StoredColumn<'static>> {
         let (blank, now) = (C::Fields::blank(), self.watcher.battle.tick());
         let mut encoder = Encoder::new::<C::Fields>(&C::LEAF, suffix, Purpose::Update);
-        for (rows, sent) in self.rows.chunks(BLOCK).zip(sent.chunks_mut(BLOCK * stride)) {
-            for (at, &(row, clearance)) in rows.iter().enumerate() {
-                // A spectator's are worked out apart, without a test that would never hold.
-                let new = match clearance {
-                    Spectators => {
-                        self.shown::<C>(&values[row as usize * stride], Spectators, now, &self.numbering.whole)
-                    }
-                    _ => self.shown::<C>(&values[row as usize * stride], clearance, now, &self.numbering.whole),
-                }
-                .unwrap_or(blank);
-                encoder.set(&C::LEAF, at, new, &std::mem::replace(&mut sent[at * stride], new.into()).into());
-            }
-            encoder.end_block(rows.len());
+        for (at, &(row, clearance)) in self.rows.iter().enumerate() {
+            let value = &values[row as usize * stride];
+            // A spectator's are worked out apart, without a test that would never hold.
+            let new = match clearance {
+                Spectators => self.shown::<C>(value, Spectators, now, &self.numbering.whole),
+                _ => self.shown::<C>(value, clearance, now, &self.numbering.whole),
+            };
+            let new = new.unwrap_or(blank);
+            encoder.push(&C::LEAF, new, &std::mem::replace(&mut sent[at * stride], new.into()).into());
         }
         encoder.finish()
     }
@@ -205,6 +208,10 @@ impl Source<'_> {
         let (mut replaced, mut owners, mut pairs, mut list) =
             (vec![false; self.rows.len()], Vec::new(), Vec::new(), Vec::new());
         for (at, &(row, clearance)) in self.rows.iter().enumerate() {
+            if let Some(&(coming, _)) = self.rows.get(at + LEAD) {
+                lists.prefetch_ends(coming as usize);
+                sent.prefetch_ends(at + LEAD);
+            }
             let shown =
                 || lists[row as usize].iter().filter_map(|value| self.shown::<C>(value, clearance, now, numbers));
             let mut old = sent[at].iter().map(C::fields);

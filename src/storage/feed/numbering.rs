@@ -45,6 +45,18 @@ impl Numbering {
         self.whole[id as usize]
     }
 
+    /// Numbers every block if there are few, which is quicker than to find those that are named. Returns whether it has.
+    pub fn cover_the_few(&mut self, facts: &Facts) -> bool {
+        const FEW: usize = 512;
+        let digests = facts.stat_blocks.digests();
+        if digests.len() <= FEW {
+            let mut ids: Vec<_> = (1..digests.len() as u32).filter(|&id| self.whole[id as usize] == 0).collect();
+            ids.sort_unstable_by_key(|&id| digests[id as usize]);
+            ids.into_iter().for_each(|id| _ = self.of_whole(id, facts));
+        }
+        digests.len() <= FEW
+    }
+
     #[inline(always)]
     pub fn of_outline(&mut self, id: u32, facts: &Facts) -> u32 {
         if self.outlines[id as usize] == 0 && id != StatBlocks::NOBODY {
