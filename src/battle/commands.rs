@@ -3,7 +3,7 @@
 //!
 //! `[T]` is a slice, `str` is text, `{T}` is anything that converts to a `T`, and `(T)` is a type of several words.
 
-use super::command::commands;
+use super::command_macro::commands;
 use super::{Battle, BuffApplication, Damage, Error, Mover, PoolSwitch, Reply, Spawn};
 use crate::effects::CastStart;
 use crate::engine::NewUnit;

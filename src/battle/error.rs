@@ -13,7 +13,7 @@ pub enum Error {
     #[error("the unit id {0} is stale: that unit was despawned, or is not of this battle")]
     StaleUnit(UnitId),
     /// The id is not from this battle's rules.
-    #[error("these rules have no {sort} number {index}: the id comes from other rules")]
+    #[error("these rules have no {sort} number {index}: the id comes from other rules, such as those before a swap")]
     UnknownDefinition {
         /// What the id is of, such as `buff`.
         sort: &'static str,

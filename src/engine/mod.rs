@@ -69,6 +69,9 @@ pub(crate) struct Engine {
     pub departures: [Vec<Whereabouts>; 2],
     /// How many times events were published.
     pub publications: u64,
+    /// How many rollbacks and loads there have been, and whether the published events are those that the last brought.
+    pub returns: u64,
+    pub has_just_returned: bool,
 
     pub(crate) budget: budget::Budget,
     pub(crate) lines: Vec<LineOfFire>,
@@ -156,11 +159,15 @@ impl Engine {
     }
 
     pub fn publish_events(&mut self) {
-        self.publications += 1;
+        (self.publications, self.has_just_returned) = (self.publications + 1, false);
         std::mem::swap(&mut self.pending, &mut self.published);
         self.pending.clear();
         self.departures.swap(0, 1);
         self.departures[0].clear();
+    }
+
+    pub fn note_return(&mut self) {
+        (self.returns, self.has_just_returned) = (self.returns + 1, true);
     }
 
     pub fn profile(&self) -> Profile {

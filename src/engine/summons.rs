@@ -19,7 +19,7 @@ impl Engine {
         // The order of spawns decides later ids.
         summons.sort_unstable_by_key(|Summons { id, summon, cause, faction }| {
             let place = [cause.aim, cause.origin].map(|point| point.to_array().map(f32::to_bits));
-            (cause.dealer.id, *id, *summon, *faction, place, cause.target.is_some())
+            (cause.dealer.id, *id, *summon, faction.number(), place, cause.target.is_some())
         });
         for summons in summons.drain(..) {
             if allowed && state.units.len() < MAX_UNITS_TO_SUMMON {

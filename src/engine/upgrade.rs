@@ -4,7 +4,7 @@ use super::Engine;
 use crate::lanes::{gather, has_any, load, same, store};
 use crate::rules::FactionId;
 use crate::state::events::{EventKinds, Notice, UnitRef};
-use crate::state::{Bodies, Split, State, column, flag};
+use crate::state::{Bodies, Reads, Split, State, column, flag};
 use crate::unit::Settler;
 use crate::work::share;
 use wide::u32x8;
@@ -41,6 +41,7 @@ impl Engine {
                 }
                 !(done | same(new, old))
             });
+            rows.internals.prefetch(facts, &rows.bodies, others.iter().map(|&at| at as usize), Reads::BUFFS);
             let mut settler = Settler { facts, rows: &mut rows, out: &mut worker.out };
             for at in others.iter().map(|&at| at as usize) {
                 settler.adopt(at, successors[settler.rows.bodies.stat_block[at] as usize]);

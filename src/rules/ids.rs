@@ -1,6 +1,5 @@
 //! The small typed numbers that names become when rules load.
 
-use super::tables::{Names, Tables};
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -10,6 +9,8 @@ use std::num::NonZeroU32;
 /// An id of something that a rule set defines.
 ///
 /// An id stands for a name. Ids of one name are equal, and mean the same to a battle, whichever rules they come from.
+/// Their order is the same under all rules too, and so is not that of their indices.
+
 pub trait Definition: Copy + sealed::Listed {
     /// The id's place among the definitions of its sort in the rules that it came from, from 0: built-in ones, then
     /// the rest by name.
@@ -110,6 +111,11 @@ macro_rules! ids {
             pub struct $name(Identity<$number>);
 
             impl $name {
+                #[allow(dead_code, reason = "some sorts have nothing built in")]
+                pub(super) const fn built_in(place: $number) -> Self {
+                    Self(Identity::ByPlace(place))
+                }
+
                 /// Its index, in the fewest bits that hold any.
                 #[inline(always)]
                 pub(crate) const fn number(self) -> $number {
@@ -152,7 +158,8 @@ macro_rules! ids {
             impl Ord for $name {
                 #[inline]
                 fn cmp(&self, other: &Self) -> Ordering {
-                    if self == other { Ordering::Equal } else { to_bits(*self).rotate_right(16).cmp(&to_bits(*other).rotate_right(16)) }
+                    let key = |id: &Self| sealed::Listed::name_hash(*id).ok_or(id.number());
+                    key(self).cmp(&key(other))
                 }
             }
 
@@ -280,135 +287,4 @@ ids! {
     VolleyId "volley",
     ZoneId "zone",
     ProcId "proc",
-}
-
-/// Declares the ids that every rule set has, as constants, and lists their names in the same order.
-macro_rules! built_in {
-    ($id:ident { $($constant:ident $name:literal,)* }) => {
-        const _: () = {
-            #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-            enum Order {
-                $($constant,)*
-            }
-
-            impl $id {
-                $(
-                    #[doc = concat!("The built-in `", $name, "`.")]
-                    pub const $constant: Self = Self(Identity::ByPlace(Order::$constant as _));
-                )*
-
-                pub(crate) const BUILT_IN: &[&str] = &[$($name),*];
-            }
-        };
-    };
-}
-
-built_in!(StatId {
-    ARMOR "armor",
-    SHIELD_ARMOR "shield_armor",
-    EVADE_CHANCE "evade_chance",
-    RESIST_ALL "resist_all",
-    THORNS "thorns",
-    ARMOR_PENETRATION "armor_penetration",
-    CRIT_CHANCE "crit_chance",
-    CRIT_MULTIPLIER "crit_multiplier",
-    LIFESTEAL "lifesteal",
-    MANA_STEAL "mana_steal",
-    DAMAGE_BONUS "damage_bonus",
-    PHYSICAL_POWER "physical_power",
-    SPELL_POWER "spell_power",
-    ATTACK_SPEED "attack_speed",
-    ATTACK_RANGE_BONUS "attack_range_bonus",
-    PROJECTILE_SPEED "projectile_speed",
-    COOLDOWN_REDUCTION "cooldown_reduction",
-    POTION_COOLDOWN_REDUCTION "potion_cooldown_reduction",
-    MOVE_SPEED "move_speed",
-    AGGRO_RANGE "aggro_range",
-    VISION_RADIUS "vision_radius",
-    GATHERING_SPEED "gathering_speed",
-    XP_GAIN_MULTIPLIER "xp_gain_multiplier",
-    TARGETING_PRIORITY "targeting_priority",
-    THREAT_MULTIPLIER "threat_multiplier",
-});
-
-built_in!(PoolId {
-    HEALTH "health",
-    MANA "mana",
-    STAMINA "stamina",
-    RAGE "rage",
-    FOCUS "focus",
-    ENERGY "energy",
-    COMBO_POINTS "combo_points",
-    CHARGES "charges",
-    HUNGER "hunger",
-    THIRST "thirst",
-    SHIELD "shield",
-});
-
-built_in!(DamageTypeId {
-    PHYSICAL "physical",
-    FIRE "fire",
-    COLD "cold",
-    POISON "poison",
-    LIGHTNING "lightning",
-    HOLY "holy",
-    SHADOW "shadow",
-    ARCANE "arcane",
-    NATURE "nature",
-    TRUE "true",
-});
-
-built_in!(AttackTypeId { NORMAL "normal", });
-
-built_in!(ArmorTypeId {
-    UNARMORED "unarmored",
-    LIGHT "light",
-    MEDIUM "medium",
-    HEAVY "heavy",
-});
-
-built_in!(SlotId {
-    MAIN_HAND "main_hand",
-    OFF_HAND "off_hand",
-});
-
-impl Tables {
-    pub(crate) fn names<Id: Definition>(&self) -> &Names {
-        &self.names[Id::LIST]
-    }
-
-    pub(crate) fn names_mut<Id: Definition>(&mut self) -> &mut Names {
-        &mut self.names[Id::LIST]
-    }
-
-    /// Every id of one sort.
-    pub(crate) fn ids<Id: Definition>(&self) -> impl ExactSizeIterator<Item = Id> + Clone + use<Id> {
-        let hashes = self.names::<Id>().shared_hashes();
-        (0..hashes.len()).map(move |index| Id::at(index, hashes[index]))
-    }
-
-    /// The id at a place that these rules have.
-    #[inline]
-    pub(crate) fn nth<Id: Definition>(&self, index: usize) -> Id {
-        Id::at(index, self.names::<Id>().hashes()[index])
-    }
-
-    #[inline]
-    pub(crate) fn id<Id: Definition>(&self, compact: Compact<Id>) -> Id {
-        self.nth(compact.index())
-    }
-
-    /// What an id from any rules is in these, if they have its name.
-    #[inline]
-    pub(crate) fn own<Id: Definition>(&self, id: Id) -> Option<Id> {
-        self.names::<Id>().place_of(id.index(), id.name_hash()).map(|index| self.nth(index))
-    }
-
-    pub(crate) fn find<Id: Definition>(&self, name: &str) -> Result<Id, super::Problem> {
-        let names = self.names::<Id>();
-        names
-            .find(name)
-            .map(|index| self.nth(index))
-            .ok_or_else(|| super::Problem::unknown(Id::SORT, name, names.all()))
-    }
 }

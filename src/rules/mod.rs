@@ -1,5 +1,6 @@
 //! Definitions as authored, their validation, and the compiled tables that passes read.
 
+mod built_in;
 mod compile;
 pub mod def;
 mod dictionary;

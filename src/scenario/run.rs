@@ -159,7 +159,7 @@ impl Run {
             }
         }
         let contenders = present.into_iter().filter(|faction| !tables.factions[faction.index()].neutral);
-        let strongest = contenders.min_by_key(|&faction| (std::cmp::Reverse(counts[faction.index()]), faction));
+        let strongest = contenders.min_by_key(|&faction| (std::cmp::Reverse(counts[faction.index()]), faction.index()));
         Some(strongest.map_or(Outcome::Draw, Outcome::Victory))
     }
 

@@ -19,7 +19,8 @@ record! {
     impl {
         fn conceal(&mut self, viewer: &impl Viewer) -> bool {
             // Whom a charmed unit fights for is plain to see, and follows from its charmer's stat block.
-            if viewer.is_hidden(self.dealer.id) && viewer.tables().buffs[self.id.index()].control != Some(Control::Charm) {
+            let is_charm = viewer.tables().buffs[self.id.index()].control == Some(Control::Charm);
+            if !is_charm && viewer.is_hidden(self.dealer.id) {
                 self.dealer = Dealer::NOBODY;
             }
             true

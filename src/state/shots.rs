@@ -74,7 +74,8 @@ record! {
     impl {
         fn conceal(&mut self, viewer: &impl Viewer) -> bool {
             let Self { position, aim, shot, .. } = self;
-            let (is_own, homes) = (viewer.is_own(shot.dealer.stat_block), viewer.tables().projectiles[shot.projectile as usize].homing);
+            let is_own = viewer.is_own(shot.dealer.stat_block);
+            let homes = viewer.tables().projectiles[shot.projectile as usize].homing;
             // Only an unguided weapon aims where its owner chose. Any other shot may follow a unit into hiding.
             let is_known = is_own && !homes && matches!(shot.payload, Payload::Weapon(_));
             if !(is_known || viewer.sees(*position)) {

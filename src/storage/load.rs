@@ -30,7 +30,10 @@ impl Battle {
     /// Under the rules that it was saved with, it goes on bit for bit. Others must have the same tick rate and
     /// every definition that the saved battle uses.
     pub fn load(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
-        self.become_saved(&Save::open(bytes)?, self.rules().clone()).map(|_| self.record_return(None))
+        self.become_saved(&Save::open(bytes)?, self.rules().clone())?;
+        self.engine.note_return();
+        self.record_return(None);
+        Ok(())
     }
 
     /// Goes on under other rules, as if saved and loaded. The ids of units stay. Those of definitions go on meaning

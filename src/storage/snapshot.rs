@@ -57,6 +57,7 @@ impl Battle {
             engine.replace_state(&snapshot.pending, &snapshot.published, subscribed);
         }
 
+        self.engine.note_return();
         self.record_return(snapshot.bookmark.as_ref());
         Ok(())
     }

@@ -5,7 +5,9 @@ use super::archive::{Archive, StoredColumn, StoredTable};
 use super::codec::Refusal;
 use crate::limits::{MAX_ITEMS, MAX_LEVEL, MAX_VALUE};
 use crate::rules::tables::Tables;
-use crate::rules::{BuffId, Definition, Dictionary, PoolId, Translate, Untranslatable, UpgradeId};
+use crate::rules::{
+    BuffId, Compact, Definition, Dictionary, PoolId, Tags, Translate, Untranslatable, UpgradeId, WeaponId,
+};
 use crate::state::fields::ScalarType;
 use crate::state::{Condition, Loadout, StatBlock, StatKey, State, Upgrades};
 use hashbrown::HashMap;
@@ -101,6 +103,18 @@ impl StoredBlock {
 
     fn translate(&mut self, dictionary: &Dictionary) -> Result<(), Untranslatable> {
         let Self { loadout, condition, upgrades, pools, weapons, .. } = self;
+        // To be without what the rules have lost takes no switch.
+        let is_lost = |id: &mut dyn Translate| matches!(id.translate(dictionary), Err(Untranslatable::Missing { .. }));
+        loadout.immunities.retain(|&(mut id, on)| on || !is_lost(&mut id));
+        loadout.abilities.retain(|&(mut id, on)| on || !is_lost(&mut id));
+        loadout.aura_switches.retain(|&(mut id, on)| on || !is_lost(&mut id));
+        for bit in (0..Tags::BITS).map(|tag| 1 << tag) {
+            if loadout.removed_tags & bit != 0
+                && matches!(dictionary.tags(&mut { bit }), Err(Untranslatable::Missing { .. }))
+            {
+                loadout.removed_tags &= !bit;
+            }
+        }
         let ids: [&mut dyn Translate; 9] = [
             &mut loadout.kind,
             &mut loadout.faction,
@@ -114,10 +128,10 @@ impl StoredBlock {
         ];
         ids.into_iter().try_for_each(|ids| ids.translate(dictionary))?;
         for (buff, _) in &mut condition.buffs {
-            *buff = crate::rules::Compact::at(dictionary.place(<BuffId as crate::rules::Listed>::LIST, buff.index())?);
+            *buff = Compact::at(dictionary.place(<BuffId as crate::rules::Listed>::LIST, buff.index())?);
         }
         for weapon in weapons {
-            let place = dictionary.place(<crate::rules::WeaponId as crate::rules::Listed>::LIST, *weapon as usize);
+            let place = dictionary.place(<WeaponId as crate::rules::Listed>::LIST, *weapon as usize);
             *weapon = place.map_or(u32::MAX, |place| place as u32);
         }
         loadout.sources.iter_mut().try_for_each(|(_, source)| Arc::make_mut(source).translate(dictionary))?;
@@ -139,7 +153,7 @@ impl StoredBlock {
             *source = state.checked_source((**source).clone()).map_err(LoadError::invalid)?;
         }
         condition.buffs.sort_unstable();
-        upgrades.sort_unstable();
+        upgrades.sort_unstable_by_key(|(upgrade, _)| upgrade.number());
         Ok(())
     }
 }

@@ -45,7 +45,7 @@ impl Settler<'_, '_> {
             me.flags[at] |= flag::CASTING;
         }
         if !me.pool_states[at].is_empty() {
-            me.pool_states[at].sort_by_key(|state| state.pool);
+            me.pool_states[at].sort_by_key(|state| state.pool.number());
             me.flags[at] |= flag::HAS_POOL_STATES;
         }
     }

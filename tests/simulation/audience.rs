@@ -8,6 +8,8 @@ pub struct Audience {
     faction: Option<FactionId>,
     feed: Feed,
     replica: Replica,
+    /// Those that were once seen or may have been, and are no more.
+    gone: BTreeSet<UnitId>,
 }
 
 /// Compares what these expressions give for two units.
@@ -21,7 +23,7 @@ macro_rules! assert_alike {
 impl Audience {
     pub fn new(battle: &Battle, faction: Option<FactionId>) -> Self {
         let feed = faction.map_or_else(Feed::of_all, |it| Feed::seen_by(&battle.rules().info(it).unwrap().name));
-        Self { faction, feed, replica: Replica::new(battle.rules().clone()) }
+        Self { faction, feed, replica: Replica::new(battle.rules().clone()), gone: BTreeSet::new() }
     }
 
     /// Starts again as a late joiner.
@@ -36,6 +38,8 @@ impl Audience {
         // One that has gone may have been seen where it was last. tests/sync/fog.rs has the cases of that.
         let named = authority.events().presence().iter().map(|event| event.unit.id);
         seen_before.extend(named.filter(|&id| authority.unit(id).is_none()));
+        self.gone.extend(seen_before.iter().filter(|&&id| authority.unit(id).is_none()));
+        seen_before.extend(&self.gone);
         self.replica.apply(&self.feed.update(authority).unwrap()).expect(when);
         let replica = self.replica.battle();
         assert_sound(replica, when);

@@ -138,3 +138,24 @@ fn a_shot_in_flight_lands_as_what_was_fired_after_its_unit_s_weapons_are_reorder
         assert_eq!(arena.lost(post), 7.0);
     }
 }
+
+#[test]
+fn ids_are_in_one_order_under_all_rules() {
+    let kinds =
+        |names: std::ops::Range<u32>| rules(&names.map(|name| format!("[units.u{name}]\n")).collect::<String>());
+    let (old, new) = (kinds(20..60), kinds(0..50));
+    let mut all = std::collections::BTreeSet::from_iter(old.all::<maniple::KindId>());
+    all.extend(new.all::<maniple::KindId>());
+    assert_eq!(all.len(), 60);
+}
+
+#[test]
+fn what_was_only_switched_off_does_not_stop_a_swap() {
+    let extras = "abilities.zap.effects = [{ damage.amount = 1 }]\nbuffs.hex.duration = 1\ntags = ['odd']";
+    let mut arena = Arena::new(&format!("{extras}\n{RULES}"));
+    let (knight, old) = (arena.add("knight", "red", 0.0, 0.0), arena.rules().clone());
+    arena.set_ability(&[knight], old.ability("zap").unwrap(), false).unwrap();
+    arena.set_immunity(&[knight], maniple::Immunity::Buff(old.buff("hex").unwrap()), false).unwrap();
+    arena.set_tag(&[knight], old.tag("odd").unwrap(), false).unwrap();
+    assert_eq!(arena.swap_rules(rules(RULES)), Ok(()));
+}

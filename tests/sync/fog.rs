@@ -200,3 +200,50 @@ fn a_faction_knows_shots_by_numbers_that_owe_nothing_to_the_seed() {
     }
     assert_eq!(launches, [1, 2, 3]);
 }
+
+#[test]
+fn an_id_that_a_rollback_gives_to_a_hidden_unit_is_hidden() {
+    let mut watch = Watch::new(0);
+    let before = watch.arena.snapshot();
+    let own = watch.arena.add("scout", "red", 1.0, 0.0);
+    watch.step();
+    watch.arena.rollback(&before).unwrap();
+    assert_eq!(watch.arena.add("scout", "blue", 3000.0, 0.0), own);
+    watch.arena.damage(&[own], maniple::Damage::new(5.0)).unwrap();
+    watch.arena.withdraw(&[own]).unwrap();
+    watch.step();
+    let events = watch.replica.battle().events();
+    assert!(events.hits().is_empty() && events.presence().iter().all(|event| event.unit.id != own), "{events:?}");
+}
+
+#[test]
+fn a_unit_that_was_seen_and_then_dies_out_of_sight_does_not_say_where() {
+    for despawns in [true, false] {
+        let mut watch = Watch::new(0);
+        let enemy = watch.arena.add("scout", "blue", 3.0, 0.0);
+        assert!(watch.shows(enemy));
+        watch.arena.teleport(&[(enemy, vec2(777.0, 0.0))]).unwrap();
+        watch.arena.damage(&[enemy], maniple::Damage::new(999.0)).unwrap();
+        if despawns { watch.arena.despawn(enemy) } else { watch.arena.withdraw(&[enemy]) }.unwrap();
+        watch.step();
+        let events = watch.replica.battle().events();
+        assert!(events.hits().is_empty() && events.deaths().is_empty(), "{events:?}");
+    }
+}
+
+#[test]
+fn a_faction_learns_of_a_kill_by_its_own_despawned_shooter() {
+    let mut watch = Watch::new(0);
+    let sniper = watch.arena.recruit("sniper", "red", -20.0, 0.0).user_data(77).order(Order::Hold);
+    let (sniper, enemy) = (watch.arena.spawn(sniper).unwrap(), watch.arena.add("scout", "blue", 3.0, 0.0));
+    watch.arena.set_pool(&[enemy], maniple::PoolId::HEALTH, 1.0).unwrap();
+    (0..10).for_each(|_| drop(watch.step()));
+    watch.arena.despawn(sniper).unwrap();
+    let mut killers = Vec::new();
+    for _ in 0..60 {
+        watch.step();
+        killers
+            .extend(watch.replica.battle().events().deaths().iter().map(|death| death.killer.map(|it| it.user_data)));
+    }
+    assert_eq!(killers, [Some(77)]);
+}

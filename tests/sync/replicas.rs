@@ -162,3 +162,18 @@ fn a_battle_can_go_on_from_a_snapshot_of_a_replica() {
     predicted.run(2.0);
     assert!(predicted.lost(knight) > lost);
 }
+
+#[test]
+fn the_events_that_a_rollback_brings_back_are_not_sent_again() {
+    let (mut arena, [knight, _]) = duel();
+    let (mut feed, mut replica) = (Feed::of_all(), Replica::new(arena.rules().clone()));
+    arena.damage(&[knight], maniple::Damage::new(9999.0)).unwrap();
+    arena.step();
+    replica.apply(&feed.update(&mut arena).unwrap()).unwrap();
+    assert_eq!(replica.battle().events().deaths().len(), 1);
+    let told = arena.snapshot();
+    arena.run(0.1);
+    arena.rollback(&told).unwrap();
+    replica.apply(&feed.update(&mut arena).unwrap()).unwrap();
+    assert_eq!(replica.battle().events().deaths(), []);
+}

@@ -80,3 +80,15 @@ fn areas_within_areas_land_alike_on_any_number_of_threads() {
     });
     assert_eq!((alone.diff(&shared), alone.events()), (vec![], shared.events()));
 }
+
+#[test]
+fn a_swap_of_rules_leaves_the_link_of_a_summons_that_died_of_it() {
+    let text = r#"
+        units.witch = { pools.health.max = 9, procs = [{ on = "death", effects = [{ summon.unit = "shade" }] }] }
+        units.shade = { pools.health.max = 9, links = [{ pool = "health", mode = "override" }] }"#;
+    let (arena, _) = corpse(text, "witch");
+    let mut swapped = reloaded(&arena);
+    swapped.swap_rules(rules(&format!("{text}\nunits.another = {{}}"))).unwrap();
+    swapped.swap_rules(arena.rules().clone()).unwrap();
+    assert_eq!(arena.diff(&swapped), []);
+}

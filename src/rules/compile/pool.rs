@@ -9,7 +9,7 @@ use crate::rules::{At, Definition, PoolId};
 impl Compiler<'_> {
     /// Adds a pool to a kind, or changes the one that it inherited.
     pub(super) fn pool(&mut self, at: At<'_>, id: PoolId, def: &PoolDef, kind: &mut Kind) {
-        let place = kind.pools.binary_search_by_key(&id, |pool| pool.id).unwrap_or_else(|place| {
+        let place = kind.pools.binary_search_by_key(&id.number(), |pool| pool.id.number()).unwrap_or_else(|place| {
             self.check.required(at.key("max"), def.max);
             kind.pools.insert(place, self.new_pool(id));
             place
@@ -62,7 +62,7 @@ impl Compiler<'_> {
     fn new_pool(&self, id: PoolId) -> Pool {
         Pool {
             id,
-            extra: self.tables.extra_pools.binary_search(&id).ok(),
+            extra: self.tables.extra_pools.iter().position(|&extra| extra == id),
             min: 0.0,
             start: Level::FULL,
             regen_mode: RegenMode::Passive,

@@ -1,6 +1,8 @@
 //! The names of one sort of definition.
 
-use crate::rules::Info;
+use super::Tables;
+use crate::Problem;
+use crate::rules::{Compact, Definition, Info};
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -90,5 +92,43 @@ impl Names {
 
     pub fn all(&self) -> impl Iterator<Item = &str> {
         self.infos.iter().map(|info| info.name.as_str())
+    }
+}
+
+impl Tables {
+    pub(crate) fn names<Id: Definition>(&self) -> &Names {
+        &self.names[Id::LIST]
+    }
+
+    pub(crate) fn names_mut<Id: Definition>(&mut self) -> &mut Names {
+        &mut self.names[Id::LIST]
+    }
+
+    /// Every id of one sort.
+    pub(crate) fn ids<Id: Definition>(&self) -> impl ExactSizeIterator<Item = Id> + Clone + use<Id> {
+        let hashes = self.names::<Id>().shared_hashes();
+        (0..hashes.len()).map(move |index| Id::at(index, hashes[index]))
+    }
+
+    /// The id at a place that these rules have.
+    #[inline]
+    pub(crate) fn nth<Id: Definition>(&self, index: usize) -> Id {
+        Id::at(index, self.names::<Id>().hashes()[index])
+    }
+
+    #[inline]
+    pub(crate) fn id<Id: Definition>(&self, compact: Compact<Id>) -> Id {
+        self.nth(compact.index())
+    }
+
+    /// What an id from any rules is in these, if they have its name.
+    #[inline]
+    pub(crate) fn own<Id: Definition>(&self, id: Id) -> Option<Id> {
+        self.names::<Id>().place_of(id.index(), id.name_hash()).map(|index| self.nth(index))
+    }
+
+    pub(crate) fn find<Id: Definition>(&self, name: &str) -> Result<Id, Problem> {
+        let names = self.names::<Id>();
+        names.find(name).map(|index| self.nth(index)).ok_or_else(|| Problem::unknown(Id::SORT, name, names.all()))
     }
 }

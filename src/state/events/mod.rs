@@ -6,10 +6,10 @@
 
 use super::UnitId;
 use super::fields::Record;
-use super::id::MAX_SLOTS;
-use crate::limits::MAX_THREADS;
+use merging::merge_by_unit;
 use serde::{Deserialize, Serialize};
 
+mod merging;
 mod records;
 
 pub use records::*;
@@ -87,13 +87,18 @@ macro_rules! events {
             }
 
             /// Takes over what workers recorded in one pass, in an order that does not depend on who recorded what.
-            pub(crate) fn collect<W>(&mut self, workers: &mut [W], log: impl Fn(&mut W) -> &mut Self, order: &mut Vec<u64>) {
+            pub(crate) fn collect<W>(
+                &mut self,
+                workers: &mut [W],
+                log: impl Fn(&mut W) -> &mut Self,
+                order: &mut Vec<u64>,
+            ) {
                 $({
-                    let _merged = merge_by_unit(workers, |worker| &mut log(worker).$list, &mut self.$list, order, |event| event.unit.id);
-                    $(
-                        let by_unit = _merged.chunk_by_mut(|a, b| a.unit.id.index() == b.unit.id.index());
-                        by_unit.for_each(|events| events.sort_unstable_by_key(|event| (event.$tie, event.position.to_array().map(f32::to_bits))));
-                    )?
+                    let unit = |event: &$Event| event.unit.id;
+                    let _merged = merge_by_unit(workers, |it| &mut log(it).$list, &mut self.$list, order, unit);
+                    $(for events in _merged.chunk_by_mut(|a, b| unit(a).index() == unit(b).index()) {
+                        events.sort_unstable_by_key(|it| (it.$tie, it.position.to_array().map(f32::to_bits)));
+                    })?
                 })*
             }
         }
@@ -129,30 +134,4 @@ events! {
     12 LOOT loot: Loot, ByOwnRule;
     /// Levels gained by experience.
     13 LEVEL_UPS level_ups: LevelUp, IfSeen;
-}
-
-/// Moves every worker's events to `merged`, sorted by unit, and returns them. Each unit's own keep their order, though the sort is
-/// an unstable one, which allocates nothing.
-fn merge_by_unit<'m, W, Event: Copy>(
-    workers: &mut [W],
-    log: impl Fn(&mut W) -> &mut Vec<Event>,
-    merged: &'m mut Vec<Event>,
-    order: &mut Vec<u64>,
-    unit: impl Fn(&Event) -> UnitId,
-) -> &'m mut [Event] {
-    // A key is the unit, the worker, and the place in its log.
-    const PLACE_BITS: u32 = 31;
-    const UNIT_SHIFT: u32 = PLACE_BITS + MAX_THREADS.ilog2();
-    const { assert!(MAX_SLOTS as u64 <= 1 << (u64::BITS - UNIT_SHIFT)) };
-    order.clear();
-    for (seat, worker) in (0..).zip(&mut *workers) {
-        let places = (seat << PLACE_BITS..).zip(&*log(worker));
-        order.extend(places.map(|(place, event)| (unit(event).index() as u64) << UNIT_SHIFT | place));
-    }
-    order.sort_unstable();
-    let place = |key: u64| (((key % (1 << UNIT_SHIFT)) >> PLACE_BITS) as usize, (key % (1 << PLACE_BITS)) as usize);
-    let start = merged.len();
-    merged.extend(order.iter().map(|&key| place(key)).map(|(seat, at)| log(&mut workers[seat])[at]));
-    workers.iter_mut().for_each(|worker| log(worker).clear());
-    &mut merged[start..]
 }

@@ -184,7 +184,7 @@ impl Repertoire {
         let granted = loadout.abilities.iter().filter(|held| held.1).map(|held| &held.0);
         self.abilities
             .extend(kept.chain(granted).chain(sources.list[1..].iter().flat_map(|it| &it.source.abilities)).copied());
-        self.abilities.sort_unstable();
+        self.abilities.sort_unstable_by_key(|ability| ability.number());
         self.abilities.dedup();
         self.procs.extend(sources.list.iter().flat_map(|acting| &acting.source.procs).copied());
 

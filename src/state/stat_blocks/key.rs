@@ -131,17 +131,17 @@ impl Loadout {
 
     /// Sorts the lists and takes the digest.
     pub fn seal(mut self) -> Arc<Self> {
-        self.items.sort_unstable();
+        self.items.sort_unstable_by_key(|item| item.number());
         self.sources.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         self.immunities.sort_unstable();
-        self.abilities.sort_unstable();
+        self.abilities.sort_unstable_by_key(|(ability, _)| ability.number());
         let mut digest = Digest::default();
         macro_rules! hash {
-($($field:ident),*) => {
-let Self { digest: _, $($field),* } = &self;
-$(digest.field(stringify!($field), $field);)*
-};
-}
+            ($($field:ident),*) => {
+                let Self { digest: _, $($field),* } = &self;
+                $(digest.field(stringify!($field), $field);)*
+            };
+        }
         hash!(kind, faction, level, items, sources, added_tags, removed_tags, immunities, abilities, aura_switches);
         self.digest = digest.finish();
         Arc::new(self)

@@ -186,7 +186,7 @@ impl StatBlocks {
         let mut upgrades = self.upgrades(faction).to_vec();
         upgrades.retain(|held| held.0 != upgrade);
         upgrades.extend((level > 0).then_some((upgrade, level)));
-        upgrades.sort_unstable();
+        upgrades.sort_unstable_by_key(|(upgrade, _)| upgrade.number());
         self.upgrades[faction.index()] = upgrades.into();
         self.new_units.clear();
     }

@@ -103,7 +103,8 @@ impl<'a> Sources<'a> {
                 }
             }
         }
-        let contest = |&(group, modifier, _): &(u32, Modifier, usize)| (group, modifier.stat, modifier.operation);
+        let contest =
+            |&(group, modifier, _): &(u32, Modifier, usize)| (group, modifier.stat.number(), modifier.operation);
         grouped.sort_unstable_by(|a, b| {
             let by_strength = b.1.strength().total_cmp(&a.1.strength()).then(b.1.value.total_cmp(&a.1.value));
             contest(a).cmp(&contest(b)).then(by_strength).then(a.2.cmp(&b.2))

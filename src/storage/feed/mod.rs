@@ -1,5 +1,6 @@
 //! The authority's side of replication.
 
+mod aliases;
 mod changes;
 mod events;
 mod numbering;
@@ -27,8 +28,16 @@ pub struct Feed {
     sent: Option<(Sent, u64)>,
     /// Those that have yet to be sent, by the tick that published them.
     events: Vec<(u32, Events)>,
-    /// The rules that their ids are of, and which of the battle's publications came last.
-    watched: Option<(u64, u64)>,
+    watched: Option<Watched>,
+}
+
+/// The battle as of the last look.
+#[derive(Clone, Copy)]
+struct Watched {
+    /// The fingerprint of the rules that the waiting events' ids are of.
+    rules: u64,
+    publication: u64,
+    tick: u32,
 }
 
 impl Feed {
@@ -56,13 +65,16 @@ impl Feed {
         let faction = self.faction.as_ref().map(find).transpose()?;
         self.view.look(battle, faction);
 
-        let (rules, publication) = (battle.rules().fingerprint(), battle.engine.publications);
-        let before = self.watched.replace((rules, publication));
-        if before.is_some_and(|before| before.0 != rules) {
+        let (rules, publication, now) = (battle.rules().fingerprint(), battle.engine.publications, battle.tick());
+        let before = self.watched.replace(Watched { rules, publication, tick: now });
+        if before.is_some_and(|before| before.rules != rules) {
             self.events.clear();
         }
-        // A rollback takes back what happened after the tick that it returns to.
-        let (now, is_new) = (battle.tick(), before.is_none_or(|before| before.1 != publication));
+        // A rollback brings back events that have been told, and takes back what happened after them.
+        let is_told = |before: Watched| {
+            before.publication == publication || battle.engine.has_just_returned && now <= before.tick
+        };
+        let is_new = !before.is_some_and(is_told);
         self.events.retain(|&(tick, _)| tick < now || tick == now && !is_new);
         if is_new {
             self.events.push((now, self.view.with(battle, events::told)));

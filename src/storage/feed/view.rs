@@ -1,5 +1,6 @@
 //! Which units an audience knows of, and how well.
 
+use super::aliases::Aliases;
 use crate::battle::Battle;
 use crate::effects::{is_in_sight, is_watched};
 use crate::engine::Whereabouts;
@@ -9,7 +10,7 @@ use crate::space::Body;
 use crate::state::fields::{Audience, Viewer};
 use crate::state::{NO_ROW, OrderKind, Relation, UnitId, column};
 use glam::Vec2;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard};
 
 /// Which fields of a unit an audience gets, unless the unit is hidden.
@@ -20,32 +21,6 @@ struct Sighting {
     id: UnitId,
     row: u32,
     clearance: Clearance,
-}
-
-/// What an audience knows a shot or a zone as.
-pub(super) struct Alias {
-    pub number: u64,
-    /// Whether it has heard of the start, and so is owed the end wherever that comes.
-    pub begun: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Aliases {
-    by_id: HashMap<u64, Alias>,
-    given: u64,
-}
-
-impl Aliases {
-    pub fn of(&mut self, id: u64) -> &mut Alias {
-        self.by_id.entry(id).or_insert_with(|| {
-            self.given += 1;
-            Alias { number: self.given, begun: false }
-        })
-    }
-
-    pub fn has_begun(&self, id: u64) -> bool {
-        self.by_id.get(&id).is_some_and(|alias| alias.begun)
-    }
 }
 
 #[derive(Default)]
@@ -59,6 +34,10 @@ pub(super) struct View {
     /// What was known of the units that have left the field, until the events of their leaving have been read.
     departed: HashMap<UnitId, Audience>,
     may_forget: bool,
+    /// The despawned units of its own side, which may yet earn a kill, and how many were left by the last pruning.
+    own_despawned: (HashSet<UnitId>, usize),
+    /// The battle's count of rollbacks and loads, after which an id may be another unit's.
+    returns: u64,
     aliases: Mutex<Aliases>,
 }
 
@@ -69,6 +48,11 @@ impl View {
         }
         if std::mem::take(&mut self.may_forget) {
             self.departed.clear();
+        }
+        if std::mem::replace(&mut self.returns, battle.engine.returns) != battle.engine.returns {
+            self.now.clear();
+            self.departed.clear();
+            self.own_despawned.0.clear();
         }
         let (facts, columns) = (&battle.state.facts, battle.columns());
         if faction.is_some() {
@@ -85,32 +69,44 @@ impl View {
 
         let (stat_blocks, orders) =
             (battle.state.units.read::<column::StatBlock>(), battle.state.units.read::<column::CurrentOrder>());
-        for (row, &id) in columns.ids().iter().enumerate() {
+        let whereabouts = |row: usize| {
             let (stat_block, position) =
                 (facts.stat_blocks.get(stat_blocks[row]), Vec2::new(columns.x()[row], columns.y()[row]));
-            let unit = Whereabouts::new(id, stat_block, position, columns.alive()[row], columns.withdrawn()[row]);
+            Whereabouts::new(columns.ids()[row], stat_block, position, columns.alive()[row], columns.withdrawn()[row])
+        };
+        for (row, &id) in columns.ids().iter().enumerate() {
+            let unit = whereabouts(row);
             let clearance = judge(battle, &stat_blocks, faction, &unit);
             let most = if orders[row] == OrderKind::Hunt { Audience::Allies } else { Audience::AlliesUnlessHunting };
             self.now[id.index()].clearance = clearance.map(|it| if it == Audience::Allies { most } else { it });
             self.met |= u64::from(clearance.is_some()) << unit.factions[1].number();
         }
-        // One that came and went since the last look is judged by where it was last.
+        // One that has left the field is judged by where it was last, whether or not it had been seen before.
         for unit in battle.engine.departures.iter().flatten() {
-            if !self.departed.contains_key(&unit.id) {
-                self.departed.extend(judge(battle, &stat_blocks, faction, unit).map(|it| (unit.id, it)));
-            }
+            let was_seen = self.departed.remove(&unit.id).is_some();
+            let unit = Whereabouts { withdrawn: unit.withdrawn && !was_seen, ..*unit };
+            self.departed.extend(judge(battle, &stat_blocks, faction, &unit).map(|it| (unit.id, it)));
         }
+        self.departed.retain(|&id, clearance| {
+            let Some(row) = facts.ids.row(id) else {
+                self.own_despawned.0.extend((*clearance >= Audience::Allies).then_some(id));
+                return true;
+            };
+            let unit = Whereabouts { withdrawn: false, ..whereabouts(row) };
+            judge(battle, &stat_blocks, faction, &unit).map(|now| *clearance = now).is_some()
+        });
     }
 
-    /// For when the last step's events have been read. Now and then, forgets the shots and zones that are over.
+    /// For when the last step's events have been read. Now and then, forgets what nothing names any more.
     pub fn forget_the_past(&mut self, battle: &Battle) {
         const SLACK: usize = 1024;
         self.may_forget = true;
-        let shots = battle.state.shots.iter().flat_map(|page| &page.shots).map(|shot| shot.id);
-        let live = shots.chain(battle.state.zones.iter().map(|zone| zone.id));
-        let by_id = &mut self.aliases.get_mut().expect("no holder panics").by_id;
-        if by_id.len() > SLACK && by_id.len() > 2 * live.clone().count() + SLACK {
-            *by_id = live.filter_map(|id| by_id.remove_entry(&id)).collect();
+        self.aliases.get_mut().expect("no holder panics").prune(&battle.state);
+        let (own, kept) = &mut self.own_despawned;
+        if own.len() > 2 * *kept + battle.unit_count() / 8 + SLACK {
+            let mut named = HashSet::new();
+            battle.state.each_dealer(|dealer| named.extend(own.take(&dealer.id)));
+            (*kept, *own) = (named.len(), named);
         }
     }
 
@@ -160,6 +156,7 @@ impl Watcher<'_> {
         }
         let now = self.view.now.get(id.index()).filter(|unit| unit.id == id).and_then(|unit| unit.clearance);
         now.or_else(|| self.view.departed.get(&id).copied().filter(|_| !self.is_on_field(id)))
+            .or_else(|| self.view.own_despawned.0.contains(&id).then_some(Audience::Allies))
     }
 
     pub fn is_on_field(&self, id: UnitId) -> bool {
