@@ -71,12 +71,14 @@ impl ColumnVisitor for HashColumns<'_> {
     fn listed<C: Listed>(&mut self) {
         if C::LEAF.field.role == Role::State {
             let (first, sums, hasher) = (self.first, &mut *self.sums, self.hasher);
-            self.state.units.lists::<C>().each_in(
+            self.state.units.lists::<C>().each_mapped_in(
                 first..first + sums.len(),
+                #[inline(always)]
+                |value| hasher.sum(&C::LEAF, C::fields(value)),
                 #[inline(always)]
                 |row, list| {
                     sums[row - first] =
-                        sums[row - first].wrapping_add(hasher.list(&C::LEAF, list.iter().map(C::fields)));
+                        sums[row - first].wrapping_add(Hasher::in_order(&C::LEAF, list.iter().copied()));
                 },
             );
         }

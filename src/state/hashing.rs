@@ -30,12 +30,16 @@ impl<'a> Hasher<'a> {
     /// The order counts.
     #[inline(always)]
     pub fn list<T: Record>(self, root: &Leaf<'_>, records: impl Iterator<Item = T>) -> u64 {
+        Self::in_order(root, records.map(|record| self.sum(root, record)))
+    }
+
+    /// [`Self::list`], from each record's [`Self::sum`].
+    #[inline(always)]
+    pub fn in_order(root: &Leaf<'_>, sums: impl Iterator<Item = Option<u64>>) -> u64 {
         let (mut hash, mut place) = (0u64, 0u64);
-        for record in records {
-            if let Some(sum) = self.sum(root, record) {
-                place = place.wrapping_add(root.key);
-                hash = hash.wrapping_add(scramble(sum ^ place));
-            }
+        for sum in sums.flatten() {
+            place = place.wrapping_add(root.key);
+            hash = hash.wrapping_add(scramble(sum ^ place));
         }
         hash
     }

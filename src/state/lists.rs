@@ -157,15 +157,40 @@ impl<T: Copy, Pages: std::ops::Deref<Target = [Page<T>]>> Paged<Pages> {
         self.pages.iter().map(|page| page.records.len() - page.spare).sum()
     }
 
+    /// The pages of some rows, each with those of the rows that have records.
+    #[inline(always)]
+    fn spans_in<'p>(
+        &'p self,
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = (&'p Page<T>, impl Iterator<Item = (usize, Span)>)>
+    where
+        T: 'p,
+    {
+        (rows.start >> self.shift..rows.end.div_ceil(1 << self.shift)).map(move |number| {
+            let (page, first) = (&self.pages[number], number << self.shift);
+            let spans = (first..rows.end).zip(page.spans.iter().copied()).skip(rows.start.saturating_sub(first));
+            (page, spans.filter(|(_, span)| span.len > 0))
+        })
+    }
+
     /// Visits those of some rows that have records.
     #[inline(always)]
     pub fn each_in(&self, rows: Range<usize>, mut visit: impl FnMut(usize, &[T])) {
-        for number in rows.start >> self.shift..rows.end.div_ceil(1 << self.shift) {
-            let (page, first) = (&self.pages[number], number << self.shift);
+        for (page, spans) in self.spans_in(rows) {
             // Its lists lie in no order, so the hardware would wait for each.
             prefetch_all(&page.records);
-            let spans = (first..rows.end).zip(&page.spans).skip(rows.start.saturating_sub(first));
-            spans.filter(|(_, span)| span.len > 0).for_each(|(row, span)| visit(row, &page.records[span.range()]));
+            spans.for_each(|(row, span)| visit(row, &page.records[span.range()]));
+        }
+    }
+
+    /// The same, with what `map` makes of each record. It runs straight through each page, spare records and all.
+    #[inline(always)]
+    pub fn each_mapped_in<U>(&self, rows: Range<usize>, map: impl Fn(&T) -> U, mut visit: impl FnMut(usize, &[U])) {
+        let mut mapped = Vec::new();
+        for (page, spans) in self.spans_in(rows) {
+            mapped.clear();
+            mapped.extend(page.records.iter().map(&map));
+            spans.for_each(|(row, span)| visit(row, &mapped[span.range()]));
         }
     }
 
