@@ -63,12 +63,11 @@ impl Engine {
             zone!("Decide chunk");
             let Worker { stopwatch, out, scratch } = worker;
             let chunk = &mut Chunk { scene, me: &mut me, out };
-            let due = timed!(stopwatch, Pulses, schedule::due(chunk.me, scene.facts.now, &mut scratch.marks));
-            timed!(
-                stopwatch,
-                Pulses,
-                chunk.prefetch(due.iter().map(|&at| at as usize), Reads::BUFFS | Reads::POOLS | Reads::TIMERS)
-            );
+            let due = timed!(stopwatch, Pulses, {
+                let due = schedule::due(chunk.me, scene.facts.now, &mut scratch.marks);
+                chunk.prefetch(due.iter().map(|&at| at as usize), Reads::BUFFS | Reads::POOLS | Reads::TIMERS);
+                due
+            });
             timed!(stopwatch, Abilities, abilities::act(chunk, due));
             timed!(stopwatch, Pulses, pulses::pulse(chunk, due));
             timed!(stopwatch, Auras, auras::emit(chunk, due));

@@ -66,8 +66,10 @@ impl<T: Copy> Page<T> {
         if room != old_room {
             let start = if room == 0 { 0 } else { self.take(room, size, filler) };
             let old = self.spans[row];
-            let kept = old.start as usize..old.start as usize + len.min(old.len as usize);
-            self.records.copy_within(kept, start as usize);
+            // Most lists are too short to be worth a call to copy them.
+            let records = &mut self.records[..];
+            (0..len.min(old.len as usize))
+                .for_each(|at| records[start as usize + at] = records[old.start as usize + at]);
             if old_room > 0 {
                 self.free.resize_with(self.free.len().max(old_size + 1), Vec::new);
                 self.free[old_size].push(old.start);
@@ -200,14 +202,19 @@ impl<T: Copy, Pages: std::ops::Deref<Target = [Page<T>]>> Paged<Pages> {
         /// A long list is read in order, which the hardware sees for itself.
         const MOST_BYTES: usize = 256;
         let rows = self.pages.iter().any(|page| !page.spans.is_empty()).then_some(rows);
-        for (page, row) in rows.clone().into_iter().flatten().map(|at| self.page(at)) {
-            prefetch(&page.spans, row);
-        }
+        rows.clone().into_iter().for_each(|rows| rows.for_each(|at| self.prefetch_span(at)));
         move || {
             for list in rows.into_iter().flatten().map(|at| &self[at]) {
                 prefetch_all(&list[..list.len().min(MOST_BYTES / size_of::<T>())]);
             }
         }
+    }
+
+    /// Starts loading where one row's list is.
+    #[inline(always)]
+    pub fn prefetch_span(&self, at: usize) {
+        let (page, row) = self.page(at);
+        prefetch(&page.spans, row);
     }
 
     /// Starts loading the records at either end of one row's list.
@@ -230,8 +237,7 @@ impl<T: Copy, Pages: std::ops::DerefMut<Target = [Page<T>]>> Paged<Pages> {
         let (page, row) = self.page_mut(at);
         let len = page.span(row).len as usize;
         let records = page.resize(row, len + 1, record);
-        records.copy_within(place..len, place + 1);
-        records[place] = record;
+        records[place..].iter_mut().fold(record, |moved, held| std::mem::replace(held, moved));
     }
 
     pub fn push(&mut self, at: usize, record: T) {
@@ -241,7 +247,7 @@ impl<T: Copy, Pages: std::ops::DerefMut<Target = [Page<T>]>> Paged<Pages> {
     pub fn remove(&mut self, at: usize, place: usize) -> T {
         let records = &mut self[at];
         let (removed, len) = (records[place], records.len());
-        records.copy_within(place + 1.., place);
+        records[place..].iter_mut().rfold(removed, |moved, held| std::mem::replace(held, moved));
         self.truncate(at, len - 1);
         removed
     }

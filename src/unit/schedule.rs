@@ -42,7 +42,7 @@ pub(crate) fn timers(unit: &mut Actor<'_, '_>) {
 }
 
 /// The first tick after `tick` that holds a beat of this period.
-#[inline]
+#[inline(always)]
 pub(crate) fn beat_after(unit: &Actor<'_, '_>, tick: u32, every: Time) -> u32 {
     // The golden ratio spreads emitters evenly, even when every twentieth unit is one.
     let phase = ((u128::from(unit.ordinal().wrapping_mul(0x9e37_79b9)) * u128::from(every.0)) >> 32) as u64;

@@ -63,6 +63,7 @@ impl<'r> Settler<'_, 'r> {
         prefetch(bodies.stat_block, at);
         prefetch(bodies.alive, at);
         prefetch(bodies.category, at);
+        prefetch(bodies.ordinal, at);
 
         prefetch(internals.health, at);
         prefetch(internals.max_health, at);

@@ -32,8 +32,11 @@ pub(crate) fn deliver<'m>(
     deliveries.append(&mut chunk.out.for_victims);
     bins.for_each(|bin| deliveries.extend_from_slice(bin));
     let (scene, stat_blocks) = (chunk.scene, &chunk.scene.facts.stat_blocks);
-    chunk.prefetch(deliveries.iter().map(|message| message.target as usize - first), Reads::BUFFS | Reads::TIMERS);
+    let reads_lists = |message: &&Delivery| !matches!(scene.tables.grants[message.grant as usize], Grant::Leech(_));
+    let rows = deliveries.iter().filter(reads_lists).map(|message| message.target as usize - first);
+    chunk.prefetch(rows, Reads::BUFFS | Reads::TIMERS);
     let ahead = |chunk: &Chunk<'_, '_>, key: &Key| {
+        prefetch(scene.bodies.stat_block, first + key.at());
         prefetch(chunk.me.flags, key.at());
         prefetch(chunk.me.health, key.at());
     };
@@ -56,18 +59,22 @@ pub(crate) fn broadcast(chunk: &mut Chunk<'_, '_>, inboxes: &[Mail], number: usi
             .flat_map(|(inbox, mail)| (0..mail.broadcasts.count_for(number)).map(move |place| (inbox, place))),
     );
     order.sort_unstable_by(|a, b| get(a).0.precedence(get(b).0, &scene.facts.stat_blocks));
-    let rows_of = |of_buffs: bool| {
-        let is_buff =
-            move |message: &Delivery| matches!(scene.tables.grants[message.grant as usize], Grant::Buff { .. });
-        let messages = order.iter().map(get).filter(move |(message, _)| is_buff(message) == of_buffs);
-        messages.flat_map(|(_, rows)| rows).map(|&row| row as usize - first)
-    };
-    chunk.prefetch(rows_of(false), Reads::THREAT);
-    for (place, (message, rows)) in order.iter().map(get).enumerate() {
-        for &row in order.get(place + 1).map_or(&[][..], |next| get(next).1) {
-            chunk.me.buffs.prefetch_ends(row as usize - first);
-            prefetch(chunk.me.health, row as usize - first);
+    let is_buff = |message: &Delivery| matches!(scene.tables.grants[message.grant as usize], Grant::Buff { .. });
+    for (message, rows) in order.iter().map(get) {
+        let rows = rows.iter().map(|&row| row as usize - first);
+        if is_buff(message) {
+            for at in rows {
+                chunk.me.buffs.prefetch_span(at);
+                prefetch(chunk.me.health, at);
+            }
+        } else {
+            chunk.prefetch(rows, Reads::THREAT);
         }
+    }
+    for (_, rows) in order.iter().map(get).filter(|(message, _)| is_buff(message)) {
+        rows.iter().for_each(|&row| chunk.me.buffs.prefetch_ends(row as usize - first));
+    }
+    for (message, rows) in order.iter().map(get) {
         match scene.tables.grants[message.grant as usize] {
             Grant::Buff { buff, duration, from_aura: true } => {
                 let (def, ends) = (&scene.tables.buffs[buff.index()], Time::at(scene.facts.now) + duration);

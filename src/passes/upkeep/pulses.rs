@@ -14,6 +14,7 @@ pub(crate) fn pulse(chunk: &mut Chunk<'_, '_>, rows: &[u32]) {
         prefetch(me.health, at);
         prefetch(me.flags, at);
         prefetch(bodies.id, row);
+        prefetch(bodies.ordinal, row);
     };
 
     chunk.visit(rows, ahead, |unit| {
