@@ -43,9 +43,9 @@ const CHUNK_ROWS: std::ops::RangeInclusive<usize> = 1024..=4096;
 pub(crate) struct Engine {
     pub workers: Vec<Worker>,
     /// How many of the workers take part. Commands, and battles too small to share, use one.
-    pub(crate) active: usize,
+    active: usize,
     /// What each worker sent in the previous wave.
-    pub(crate) inboxes: Vec<Mail>,
+    inboxes: Vec<Mail>,
     /// The rows that a command has acted through or sent mail to, until they are settled.
     pub reached: Vec<u32>,
     /// The units whose descendants have yet to follow them.
@@ -54,13 +54,13 @@ pub(crate) struct Engine {
     pub survey: Survey,
     /// Whether the index holds the bodies as they now stand.
     pub indexed: bool,
-    pub(crate) crowds: Crowds,
-    pub(crate) pushes: Pushes,
-    pub(crate) reorder: Reorder,
+    crowds: Crowds,
+    pushes: Pushes,
+    reorder: Reorder,
     /// The rows that fill those that a despawn leaves, each with the row that it fills.
-    pub(crate) gaps: Vec<(u32, u32)>,
+    gaps: Vec<(u32, u32)>,
     /// A power of two.
-    pub(crate) chunk_rows: usize,
+    chunk_rows: usize,
     fixed_chunk_rows: Option<usize>,
     /// Events since the last step ended.
     pub pending: Events,
@@ -73,12 +73,12 @@ pub(crate) struct Engine {
     pub returns: u64,
     pub has_just_returned: bool,
 
-    pub(crate) budget: budget::Budget,
-    pub(crate) lines: Vec<LineOfFire>,
+    budget: budget::Budget,
+    lines: Vec<LineOfFire>,
     event_order: Vec<u64>,
     #[cfg(feature = "tracy")]
-    pub(crate) plotted: Tally,
-    pub(crate) hook_memory: hooks::HookMemory,
+    plotted: crate::state::Tally,
+    hook_memory: hooks::HookMemory,
 }
 
 impl Engine {

@@ -1,5 +1,6 @@
 //! Tracy's plots and frame marks.
 
+use super::Engine;
 use crate::state::State;
 use tracy_client::{Client, frame_name, plot_name};
 

@@ -85,13 +85,16 @@ fn list_of(path: &str) -> String {
     path.split(['[', ']']).step_by(2).collect()
 }
 
+/// Finds a place for a name and its content, given the places that are claimed.
+type Pick<'a> = dyn FnMut(&str, u64, &[bool]) -> Option<usize> + 'a;
+
 /// A weapon, a proc or the like is the one in its list with the same content, wherever that now stands. Failing that
 /// it has been edited, and is the one at its path, or else the first in its list that nothing else has claimed.
 fn match_up(entries: Vec<(String, u64)>, names: &Names) -> Places {
     let contents = names.contents();
     let mut claimed = vec![false; names.len()];
     let mut found = vec![None; entries.len()];
-    let mut pass = |pick: &mut dyn FnMut(&str, u64, &[bool]) -> Option<usize>| {
+    let mut pass = |pick: &mut Pick<'_>| {
         for ((name, content), found) in entries.iter().zip(&mut found).filter(|(_, found)| found.is_none()) {
             *found = pick(name, *content, &claimed).filter(|&place| !std::mem::replace(&mut claimed[place], true));
         }

@@ -10,7 +10,6 @@ use std::num::NonZeroU32;
 ///
 /// An id stands for a name. Ids of one name are equal, and mean the same to a battle, whichever rules they come from.
 /// Their order is the same under all rules too, and so is not that of their indices.
-
 pub trait Definition: Copy + sealed::Listed {
     /// The id's place among the definitions of its sort in the rules that it came from, from 0: built-in ones, then
     /// the rest by name.
