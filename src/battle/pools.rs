@@ -1,6 +1,7 @@
 //! Changing and reading pools.
 
 use super::{Battle, Error, Unit};
+use crate::lanes::{greater, lesser};
 use crate::rules::def::ResetTo;
 use crate::rules::tables::Pool;
 use crate::rules::{Definition, PoolId};
@@ -56,10 +57,12 @@ impl Unit<'_> {
             }
         };
         let state = PoolState::of(self.list::<column::PoolStates>(), pool);
+        let max = self.stat_block().max_of(&facts.rules.0, def).into();
         Some(PoolStatus {
-            value: def.shown(value),
+            // Its bounds need not be whole steps.
+            value: lesser(greater(def.shown(value), lesser(def.min, value)), max),
             min: def.min,
-            max: self.stat_block().max_of(&facts.rules.0, def).into(),
+            max,
             rate: rate * facts.rules.tick_rate() as f32,
             enabled: state.enabled,
             immune: state.is_immune(def, facts.now),

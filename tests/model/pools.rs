@@ -225,3 +225,11 @@ fn a_revived_unit_owes_no_pulses_for_a_pool_that_was_empty_while_it_lay_dead() {
         assert_eq!(arena.lost(unit), lost);
     }
 }
+
+#[test]
+fn a_pool_is_shown_within_bounds_that_are_no_whole_steps() {
+    let rules = "units.mage.pools = { mana = { max = 60.3, decimals = 1 }, rage = { max = 9, min = 0.5, start = 0.5, decimals = 0 } }";
+    let (arena, unit) = Arena::solo(rules, "mage");
+    let [mana, rage] = [PoolId::MANA, PoolId::RAGE].map(|pool| arena.unit(unit).unwrap().pool(pool).unwrap());
+    assert_eq!((mana.value, rage.value), (mana.max, 0.5));
+}

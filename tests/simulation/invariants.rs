@@ -45,7 +45,16 @@ pub fn assert_sound(battle: &Battle, when: &str) {
             && unit.experience().is_none_or(|(held, _)| held.is_finite())
     };
     for unit in battle.units() {
-        assert!(is_sound(unit), "{when}: {unit:?}, facing {}, with {:?}", unit.facing(), unit.stats());
+        let pools = || Vec::from_iter(battle.rules().all().filter_map(|pool| unit.pool(pool)));
+        let lists = || (unit.is_alive(), unit.buffs().collect::<Vec<_>>(), unit.threat(), unit.experience());
+        assert!(
+            is_sound(unit),
+            "{when}: {unit:?}, facing {}, with {:?}, {:?}, {:?}",
+            unit.facing(),
+            pools(),
+            lists(),
+            unit.stats()
+        );
     }
     assert!(battle.projectiles().all(|shot| shot.position.is_finite() && shot.height.is_finite()), "{when}");
     assert!(battle.zones().all(|zone| zone.position.is_finite()), "{when}");
